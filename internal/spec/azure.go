@@ -1,0 +1,66 @@
+package spec
+
+// Azure tells the cloud controller manager and the disk driver where a self-managed cluster lives.
+type Azure struct {
+	// The Entra tenant's id.
+	TenantID string `json:"tenantId"`
+	// The subscription's id.
+	SubscriptionID string `json:"subscriptionId"`
+	// The resource group of the VMs. Load balancers and disks go there too.
+	ResourceGroup string `json:"resourceGroup"`
+	// The VMs' region.
+	Location string `json:"location"`
+	// What the nodes are: plain VMs, scale sets, or flexible scale sets.
+	VMType string `json:"vmType"`
+	// The nodes' VNet.
+	VNetName string `json:"vnetName"`
+	// The nodes' subnet.
+	SubnetName string `json:"subnetName"`
+	// The nodes' network security group.
+	SecurityGroupName string `json:"securityGroupName"`
+	// The VNet's resource group, if it is another.
+	VNetResourceGroup string `json:"vnetResourceGroup"`
+	// Names Azure's load balancer, so it cannot change later.
+	ClusterName string `json:"clusterName"`
+	// The route table. Required when `routes` is true.
+	RouteTableName string `json:"routeTableName"`
+	// Has the cloud controller manager allocate pod ranges and write Azure routes. Leave it off with an overlay CNI.
+	Routes bool `json:"routes"`
+	// The app registration's client id, or that of a user-assigned managed identity.
+	ClientID string `json:"clientId"`
+	// The app registration's secret.
+	ClientSecret Secret `json:"clientSecret"`
+	// Signs in with the VMs' managed identity.
+	ManagedIdentity bool `json:"managedIdentity"`
+	// The object id of that identity. When set, Caldera gives it the roles that it needs.
+	PrincipalID string `json:"principalId"`
+}
+
+// Storage is the disk driver and its classes.
+type Storage struct {
+	// AKS's own disk driver, or the open-source chart in its place.
+	Driver string `json:"driver"`
+	// Storage classes, by name. Unset, there is one: `azuredisk-standard-ssd-lrs`.
+	Classes map[string]StorageClass `json:"classes"`
+}
+
+// The values of Storage.Driver.
+const (
+	DriverManaged = "managed"
+	DriverChart   = "chart"
+)
+
+// StorageClass is one kind of Azure disk.
+type StorageClass struct {
+	// The disks' SKU.
+	SKU string `json:"sku"`
+	// What happens to a disk when its claim is deleted.
+	Reclaim string `json:"reclaim"`
+	// When a disk is created. `Immediate` picks its zone before the pod has one.
+	Binding string `json:"binding"`
+	// Makes this the cluster's default class.
+	Default bool `json:"default"`
+}
+
+// InstallsDiskChart reports whether Caldera installs the disk CSI driver itself.
+func (s Spec) InstallsDiskChart() bool { return s.Azure != nil || s.Storage.Driver == DriverChart }
