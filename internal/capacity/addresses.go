@@ -11,7 +11,7 @@ import (
 
 const (
 	azureReserved    = 5   // addresses that Azure keeps in each subnet
-	ovhReserved      = 5   // network, broadcast, gateway, and two DHCP servers
+	ovhReserved      = 3   // at least: the network, broadcast and gateway addresses
 	smallestSubnet   = 29  // the longest prefix that Azure takes
 	overlayPerNode   = 256 // a /24
 	podBatch         = 16  // a node takes pod addresses this many at a time,

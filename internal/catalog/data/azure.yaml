@@ -35,21 +35,29 @@ sizes:
   # Its 28,000 GiB are NVMe data disks, which are not known to take the OS disk.
   - {name: Standard_ND96isr_H100_v5, vcpus: 96, memory: 1900, gpus: 8, gpuModel: H100, family: standardNDSH100v5Family, hourly: 98.32}
 
+# As of 2026-04.
 regions:
   - {name: australiaeast, zones: ["1", "2", "3"]}
+  - {name: austriaeast, zones: ["1", "2", "3"]}
+  - {name: belgiumcentral, zones: ["1", "2", "3"]}
   - {name: brazilsouth, zones: ["1", "2", "3"]}
   - {name: canadacentral, zones: ["1", "2", "3"]}
   - {name: centralindia, zones: ["1", "2", "3"]}
   - {name: centralus, zones: ["1", "2", "3"]}
+  - {name: chilecentral, zones: ["1", "2", "3"]}
+  - {name: denmarkeast, zones: ["1", "2", "3"]}
   - {name: eastasia, zones: ["1", "2", "3"]}
   - {name: eastus, zones: ["1", "2", "3"]}
   - {name: eastus2, zones: ["1", "2", "3"]}
   - {name: francecentral, zones: ["1", "2", "3"]}
   - {name: germanywestcentral, zones: ["1", "2", "3"]}
+  - {name: indonesiacentral, zones: ["1", "2", "3"]}
   - {name: israelcentral, zones: ["1", "2", "3"]}
   - {name: italynorth, zones: ["1", "2", "3"]}
   - {name: japaneast, zones: ["1", "2", "3"]}
+  - {name: japanwest, zones: ["1", "2", "3"]}
   - {name: koreacentral, zones: ["1", "2", "3"]}
+  - {name: malaysiawest, zones: ["1", "2", "3"]}
   - {name: mexicocentral, zones: ["1", "2", "3"]}
   - {name: newzealandnorth, zones: ["1", "2", "3"]}
   - {name: northeurope, zones: ["1", "2", "3"]}
@@ -68,10 +76,20 @@ regions:
   - {name: westus2, zones: ["1", "2", "3"]}
   - {name: westus3, zones: ["1", "2", "3"]}
   - {name: australiacentral}
+  - {name: australiacentral2}
   - {name: australiasoutheast}
+  - {name: brazilsoutheast}
   - {name: canadaeast}
+  - {name: francesouth}
+  - {name: germanynorth}
+  - {name: koreasouth}
   - {name: northcentralus}
+  - {name: norwaywest}
+  - {name: southafricawest}
   - {name: southindia}
+  - {name: switzerlandwest}
+  - {name: uaecentral}
   - {name: ukwest}
   - {name: westcentralus}
+  - {name: westindia}
   - {name: westus}
