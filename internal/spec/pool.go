@@ -12,35 +12,35 @@ const PoolLabel = "caldera/pool"
 // Pool is a group of like nodes.
 type Pool struct {
 	// An Azure size or an OVH flavor.
-	Size string `json:"size"`
+	Size string `json:"size" required:"always"`
 	// The fewest nodes.
-	Min int `json:"min"`
+	Min int `json:"min" default:"1" range:"0 1000"`
 	// The most nodes. Above `min`, the pool autoscales. Unset, it is `min`, or 1 if that is 0.
-	Max int `json:"max"`
+	Max int `json:"max" range:"0 1000"`
 	// Hosts the add-ons. A lone pool is the system pool; of several, exactly one says so.
 	System bool `json:"system"`
 	// Labels for the nodes.
 	Labels map[string]string `json:"labels"`
 	// Taints for the nodes, as `key=value:Effect` or `key:Effect`.
-	Taints []string `json:"taints"`
+	Taints []string `json:"taints" form:"taint"`
 	// Availability zones.
-	Zones []string `json:"zones"`
+	Zones []string `json:"zones" form:"zone"`
 	// GPUs on each node. Only for a size that the catalog lacks.
-	GPUs int `json:"gpus"`
+	GPUs int `json:"gpus" range:"0 64"`
 	// Uses spot VMs, which Azure may take back at any time.
-	Spot bool `json:"spot"`
+	Spot bool `json:"spot" only:"aks"`
 	// The most pods on a node.
-	MaxPods int `json:"maxPods"`
+	MaxPods int `json:"maxPods" only:"aks" default:"50" range:"10 250"`
 	// Extra nodes during an upgrade, as a number or a percentage. Spot pools take none.
-	Surge string `json:"surge"`
+	Surge string `json:"surge" only:"aks regular" default:"10%" form:"amount"`
 	// The size of the OS disk. It is ephemeral where it fits the VM's own disk.
-	DiskGiB int `json:"diskGiB"`
+	DiskGiB int `json:"diskGiB" only:"aks" range:"0 2048"`
 	// Encrypts the VM's own disks and caches. The subscription needs the `EncryptionAtHost` feature.
-	HostEncryption bool `json:"hostEncryption"`
+	HostEncryption bool `json:"hostEncryption" only:"aks"`
 	// Puts each node on a different host. Five nodes at most.
-	AntiAffinity bool `json:"antiAffinity"`
+	AntiAffinity bool `json:"antiAffinity" only:"ovh"`
 	// Bills the nodes by the month.
-	MonthlyBilled bool `json:"monthlyBilled"`
+	MonthlyBilled bool `json:"monthlyBilled" only:"ovh"`
 }
 
 // Autoscales reports whether the cloud's autoscaler owns the pool's node count.

@@ -27,3 +27,15 @@ func (Secret) Format(f fmt.State, _ rune) { _, _ = f.Write([]byte("[secret]")) }
 
 // MarshalJSON leaves the value out.
 func (Secret) MarshalJSON() ([]byte, error) { return []byte("null"), nil }
+
+// UnmarshalJSON reads what MarshalJSON wrote: nothing.
+func (*Secret) UnmarshalJSON([]byte) error { return nil }
+
+// SecretCommand is the command that sets the secret at path. Pulumi asks for the value, or reads it from a pipe.
+func SecretCommand(path string) string {
+	command := "pulumi config set --secret --path " + path
+	if path == "cluster.kubeconfig" {
+		command += " < kubeconfig"
+	}
+	return command
+}
