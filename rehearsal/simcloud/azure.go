@@ -43,6 +43,16 @@ func azurePlugin() *plugin {
 				required: "scope roleAssignmentName principalId roleDefinitionId", optional: "principalType description",
 				replaces: "principalId", create: 5, update: 5, remove: 3, write: writeRoleAssignment,
 			},
+			"azure-native:insights/v20220601:DataCollectionRule": {
+				path:     groupPath + "/providers/Microsoft.Insights/dataCollectionRules/{dataCollectionRuleName}",
+				required: "resourceGroupName dataCollectionRuleName", optional: "location tags kind description dataSources dataFlows destinations",
+				replaces: "location", computed: "immutableId", create: 5, update: 5, remove: 5, write: writeCollectionRule,
+			},
+			"azure-native:insights/v20220601:DataCollectionRuleAssociation": {
+				path:     "{resourceUri}/providers/Microsoft.Insights/dataCollectionRuleAssociations/{associationName}",
+				required: "resourceUri associationName dataCollectionRuleId", optional: "description",
+				create: 3, update: 3, remove: 3, write: writeCollectionRuleAssociation,
+			},
 			"azure-native:network/v20240501:VirtualNetwork": virtualNetworkKind(),
 			"azure-native:network/v20240501:Subnet":         subnetKind(),
 			aks + "ManagedCluster":                          managedClusterKind(),
@@ -78,7 +88,7 @@ func admitAzure(c *call, verb Verb) {
 	c.id = c.expand(c.kind.path)
 	c.require(verb == Update || c.w.byID(c.typ, c.id) == nil, "cannot create already existing resource '%s'", c.id)
 	for _, input := range pathInputs(c.kind) {
-		c.require(input == "scope" || !strings.Contains(c.in.str(input), "/"), "InvalidResourceName: %s takes a name, not %q", input, c.in.str(input))
+		c.require(oneOf(input, "scope resourceUri") || !strings.Contains(c.in.str(input), "/"), "InvalidResourceName: %s takes a name, not %q", input, c.in.str(input))
 		delete(c.out, input)
 	}
 	c.out["name"] = lastPart(c.id)
@@ -105,6 +115,17 @@ func writeGroup(c *call) {
 
 func writeIdentity(c *call) {
 	c.keep(props{"clientId": newUUID(), "principalId": newUUID(), "tenantId": TenantID})
+}
+
+func writeCollectionRule(c *call) {
+	for _, destination := range c.in.objs("destinations.logAnalytics") {
+		c.need("InvalidPayload", "Workspace", destination.str("workspaceResourceId"))
+	}
+}
+
+func writeCollectionRuleAssociation(c *call) {
+	c.parent = c.need("ResourceNotFound", "ManagedCluster", c.in.str("resourceUri"))
+	c.need("InvalidPayload", "DataCollectionRule", c.in.str("dataCollectionRuleId"))
 }
 
 func writeRoleAssignment(c *call) {
