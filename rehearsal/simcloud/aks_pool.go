@@ -141,7 +141,7 @@ func judgeSpot(c *call) {
 }
 
 func describeAKSNodes(c *call, cluster *record) {
-	// An update that leaves these out keeps them. Only an empty value clears them.
+	// Assumed, as the harsher reading: an update that leaves these out keeps them.
 	c.keep(props{"nodeLabels": nil, "nodeTaints": nil})
 	p, region := c.pool, cluster.out.str("location")
 	p.Labels = c.out.strMap("nodeLabels")

@@ -1,6 +1,7 @@
 package simcloud
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -64,17 +65,26 @@ func azurePlugin() *plugin {
 			},
 		},
 		invokes: map[string]func(*call) props{
-			aks + "listManagedClusterUserCredentials": listCredentials,
-			aks + "getAgentPool":                      getAgentPool,
-			"azure-native:authorization:getClientConfig": func(*call) props {
-				return props{"clientId": azureCLI, "objectId": DeployerID, "subscriptionId": SubscriptionID, "tenantId": TenantID}
-			},
+			aks + "listManagedClusterUserCredentials":    listCredentials,
+			aks + "getAgentPool":                         getAgentPool,
+			"azure-native:authorization:getClientConfig": getClientConfig,
 		},
 	}
 }
 
 // azureCLI is the application id under which `az login` signs a user in.
 const azureCLI = "04b07795-8ddb-461a-bbee-02f9e1bf7b46"
+
+// DeployAsServicePrincipal makes the deployer an application, as in CI. It is a user until then.
+func (w *World) DeployAsServicePrincipal(clientID string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.deployerApp = clientID
+}
+
+func getClientConfig(c *call) props {
+	return props{"clientId": cmp.Or(c.w.deployerApp, azureCLI), "objectId": DeployerID, "subscriptionId": SubscriptionID, "tenantId": TenantID}
+}
 
 func (c *call) expand(path string) string {
 	return pathInput.ReplaceAllStringFunc(path, func(input string) string { return c.in.str(strings.Trim(input, "{}")) })
@@ -139,6 +149,9 @@ func writeRoleAssignment(c *call) {
 	for _, other := range c.siblings() {
 		c.require(other.in.str("principalId") != principal || lastPart(other.in.str("roleDefinitionId")) != lastPart(role),
 			"RoleAssignmentExists: %s grants the same", other.id)
+	}
+	if stated := c.in.str("principalType"); principal == DeployerID && stated != "" {
+		c.require((stated == "User") == (c.w.deployerApp == ""), "UnmatchedPrincipalType: the deployer is not a %s", stated)
 	}
 	for _, identity := range c.w.all("UserAssignedIdentity", func(*record) bool { return true }) {
 		c.require(identity.out.str("clientId") != principal, "PrincipalNotFound: %s is a client id", principal)

@@ -86,7 +86,6 @@ func TestAzureSubnetRules(t *testing.T) {
 		{props{"addressPrefix": "192.168.0.0/24"}, "NetcfgSubnetRangeOutsideVnet"},
 		{props{"addressPrefix": "10.241.3.0/24"}, "NetcfgSubnetRangesOverlap"},
 		{props{"addressPrefix": nil}, "missing required"},
-		{props{"prefix": "x"}, "no such input"},
 	})
 	cluster := a.create("ManagedCluster", a.clusterInputs())
 	a.refusesUpdates(a.nodes, []refusal{{props{"addressPrefix": "10.240.0.0/23"}, "InUseSubnetCannotBeUpdated"}})
@@ -200,7 +199,10 @@ func TestAzureRoleAssignments(t *testing.T) {
 
 	cluster := a.create("ManagedCluster", a.clusterInputs())
 	before := a.w.DeployerIsAdmin(cluster.id)
-	a.create("RoleAssignment", with(inputs, props{"scope": cluster.id, "principalId": DeployerID}))
+	a.w.DeployAsServicePrincipal(newUUID())
+	a.refusesCreates("RoleAssignment", with(inputs, props{"scope": cluster.id, "principalId": DeployerID}), []refusal{
+		{props{"principalType": "User"}, "UnmatchedPrincipalType"},
+	})
 	if after := a.w.DeployerIsAdmin(cluster.id); before || !after {
 		t.Errorf("the deployer is admin: %v before the assignment, %v after", before, after)
 	}

@@ -24,6 +24,9 @@ func kubernetesPlugin() *plugin {
 func admitKubernetes(c *call, _ Verb) {
 	config := c.config.str("kubeconfig")
 	c.parent = c.w.first("", func(r *record) bool { return r.access.Server != "" && strings.Contains(config, r.access.Server) })
+	if c.old != nil { // several patches can share an id, and so can two clusters' objects
+		c.old = c.w.first(c.typ, func(r *record) bool { return r.id == c.id && r.urn == c.urn && r.parent == c.parent })
+	}
 	for server := range c.w.gone {
 		c.require(!strings.Contains(config, server), "configured Kubernetes cluster is unreachable")
 	}

@@ -71,6 +71,7 @@ func TestOVHPoolRules(t *testing.T) {
 	pool := o.refusesCreates("KubeNodePool", nodePoolInputs(kube), []refusal{
 		{props{"kubeId": "batch"}, "no Kube"},
 		{props{"name": "a_b"}, "does not match"},
+		{props{"flavor": "b3-8"}, "no such input"},
 		{props{"desiredNodes": 5}, "outside 1 to 4"},
 		{props{"antiAffinity": true, "maxNodes": 6}, "5 nodes at most"},
 		{props{"template": props{"metadata": props{"labels": props{"a": "b"}}}}, "template.metadata.annotations"},

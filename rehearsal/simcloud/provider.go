@@ -127,7 +127,8 @@ func (p *provider) Check(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckRe
 	news := fromWire(req.GetNews())
 	var failures []*rpc.CheckFailure
 	for _, key := range news.keys() {
-		if k.required != "" && !k.takes(key) {
+		// Azure's typed SDK cannot misspell an input, but bindings that are written by hand can.
+		if p.dialect == (bridged{}) && !k.takes(key) {
 			failures = append(failures, &rpc.CheckFailure{Property: key, Reason: "the simulated provider has no such input"})
 		}
 	}

@@ -34,14 +34,15 @@ type World struct {
 	ports    map[string]int // by Pulumi package
 	machines machines
 
-	mu        sync.Mutex
-	records   []*record
-	running   []*call
-	log       []Operation
-	traps     []*Trap
-	timeScale float64
-	serial    int             // the last of the numbers that Harbor and OVH use as ids
-	gone      map[string]bool // API server addresses of deleted clusters
+	mu          sync.Mutex
+	records     []*record
+	running     []*call
+	log         []Operation
+	traps       []*Trap
+	timeScale   float64
+	deployerApp string          // the client id of a deployer that is no user
+	serial      int             // the last of the numbers that Harbor and OVH use as ids
+	gone        map[string]bool // API server addresses of deleted clusters
 }
 
 // Resource is something that exists in a simulated cloud.
