@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+
+	"github.com/google/uuid"
 )
 
 // ovhPlugin follows pulumi-ovh's schema. OVH has published the times to create a cluster, a pool and a registry;
@@ -53,7 +55,9 @@ func admitOVH(c *call, verb Verb) {
 	c.require(verb != Update || c.old != nil, "404 Not Found: %s %s", c.typ, c.id)
 	c.require(verb != Create || c.in.str("serviceName") != "", "serviceName is empty")
 	if verb == Create {
-		c.id = newUUID()
+		// The same deploy gets the same ids in every World, so that a saved state fits them.
+		c.w.created[c.urn]++
+		c.id = uuid.NewSHA1(uuid.Nil, fmt.Append(nil, c.urn, c.w.created[c.urn])).String()
 	}
 }
 

@@ -43,6 +43,7 @@ type World struct {
 	deployerApp string          // the client id of a deployer that is no user
 	serial      int             // the last of the numbers that Harbor and OVH use as ids
 	gone        map[string]bool // API server addresses of deleted clusters
+	created     map[string]int  // how often each URN was created on OVH
 }
 
 // Resource is something that exists in a simulated cloud.
@@ -82,7 +83,7 @@ func (o Operation) String() string { return fmt.Sprintf("%s %s %s", o.Verb, o.Ty
 
 // Start serves empty clouds on loopback until Close.
 func Start(backend Backend) (*World, error) {
-	w := &World{ports: map[string]int{}, gone: map[string]bool{}}
+	w := &World{ports: map[string]int{}, gone: map[string]bool{}, created: map[string]int{}}
 	w.ctx, w.cancel = context.WithCancel(context.Background())
 	w.machines = machines{backend: backend, clusters: map[*record]Cluster{}, pools: map[*record]Pool{}}
 	for _, p := range []*plugin{azurePlugin(), ovhPlugin(), harborPlugin(), kubernetesPlugin()} {
@@ -141,6 +142,13 @@ func (w *World) Log() []Operation {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return slices.Clone(w.log)
+}
+
+// Idle reports whether no operation is in progress.
+func (w *World) Idle() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.running) == 0
 }
 
 // Remove deletes a resource and all that it holds behind Pulumi's back, as a cloud's console does.
