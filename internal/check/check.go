@@ -21,7 +21,11 @@ type checker struct {
 }
 
 // rules holds every rule that both routes run.
-var rules = []func(*checker){}
+var rules = []func(*checker){
+	(*checker).cluster, (*checker).version, (*checker).apiAccess, (*checker).network, (*checker).addressSizing,
+	(*checker).pools, (*checker).queues, (*checker).teams, (*checker).azure, (*checker).storage,
+	(*checker).registry, (*checker).charts,
+}
 
 // run returns the decoder's findings and those of the rules, with extra ones that only the caller's route has.
 func run(decoded *spec.Decoded, extra ...func(*checker)) finding.List {
@@ -40,6 +44,17 @@ func run(decoded *spec.Decoded, extra ...func(*checker)) finding.List {
 		}
 	}
 	return found
+}
+
+// known reports whether all the paths hold what the stack means. A rule that compares keys asks first.
+func (c *checker) known(paths ...string) bool {
+	return !slices.ContainsFunc(paths, func(path string) bool { return !c.decoded.Known(path) })
+}
+
+// given reports whether the stack sets path itself.
+func (c *checker) given(path string) bool {
+	source, exact := c.decoded.Source(path)
+	return exact && !source.Blank()
 }
 
 // sorted puts findings in the order of their files and lines, the same on every run.

@@ -36,6 +36,12 @@ func OpenAs(path, home string) StackFile {
 	return checkFile(path, config, found)
 }
 
+// Parse checks the text of a stack file with no Pulumi.yaml beside it.
+func Parse(path string, data []byte) StackFile {
+	config, found := reader.Parse(data, path, stackconfig.DefaultProject, stackconfig.StackName(path))
+	return checkFile(path, config, found)
+}
+
 func checkFile(path string, config *stackconfig.Config, found finding.List) StackFile {
 	file := StackFile{path: path}
 	if config != nil {

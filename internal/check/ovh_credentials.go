@@ -48,7 +48,7 @@ func ovhConfigFiles(getenv func(string) string) []string {
 
 // ovhCredentials reads the settings as the provider does: from the stack, then the environment, then ovh.conf.
 func (c *checker) ovhCredentials(in ProgramInput, files []string) {
-	if !c.UsesOVH() || !c.decoded.Known("registry.kind") {
+	if !c.UsesOVH() || !c.known("registry.kind") {
 		return
 	}
 	conf := ini.Empty()

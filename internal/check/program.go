@@ -40,6 +40,7 @@ func Program(in ProgramInput) (spec.Spec, finding.List) {
 	found = run(decoded, func(c *checker) {
 		c.supplied(c.Errorf)
 		c.ovhCredentials(in, ovhConfigFiles(in.Getenv))
+		c.kubeconfig()
 		c.kubelogin(in.Getenv("PATH"))
 	})
 	for i := range found {
@@ -60,13 +61,13 @@ func (c *checker) supplied(report func(path, format string, args ...any)) {
 	if c.Cloud == spec.Existing {
 		need("cluster.kubeconfig", c.Cluster.Kubeconfig)
 	}
-	if c.Azure != nil && c.Azure.ClientID != "" && !c.Azure.ManagedIdentity && c.decoded.Known("azure.managedIdentity") {
+	if c.Azure != nil && c.Azure.ClientID != "" && !c.Azure.ManagedIdentity && c.known("azure.managedIdentity") {
 		need("azure.clientSecret", c.Azure.ClientSecret)
 	}
 	if c.Registry != nil && c.Registry.Kind == spec.RegistryExternal {
 		need("registry.password", c.Registry.Password)
 	}
-	if c.UsesOVH() && c.OVHServiceName == "" && c.decoded.Known("registry.kind") {
+	if c.UsesOVH() && c.OVHServiceName == "" && c.known("registry.kind") {
 		report("ovhServiceName", "the OVH project's id is not set, and a deploy needs it; set this key, or $%s",
 			strings.Join(ovhProjectVariables, " or $"))
 	}

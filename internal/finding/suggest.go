@@ -2,6 +2,7 @@ package finding
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -18,6 +19,9 @@ func Nearest(word string, choices []string) string {
 			continue
 		}
 		distance := levenshtein.Distance(word, folded, nil)
+		if distance == 2 && sameLetters(word, folded) {
+			distance = 1 // Two letters swapped are one slip.
+		}
 		if min(len(word), len(folded)) >= 3 && (strings.Contains(folded, word) || strings.Contains(word, folded)) {
 			distance = min(distance, allowed)
 		}
@@ -26,6 +30,10 @@ func Nearest(word string, choices []string) string {
 		}
 	}
 	return best
+}
+
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }
 
 // fold drops what separates spellings such as `node_pools` and `nodePools`.
@@ -52,4 +60,13 @@ func OneOf(choices []string) string {
 	default:
 		return strings.Join(choices[:n-1], ", ") + " or " + choices[n-1]
 	}
+}
+
+// Some lists the first few names, and counts the rest.
+func Some(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

@@ -13,7 +13,7 @@ const (
 	MaxDepth     = 32
 	MaxValues    = 100_000
 	MaxTextBytes = 4 << 20
-	MaxKeyBytes  = 512
+	MaxKeyBytes  = 1024
 )
 
 // Config is the configuration of one stack.

@@ -34,7 +34,7 @@ func (r Reader) ReadFile(path, home string) (*Config, finding.List) {
 	if project == nil {
 		return nil, found
 	}
-	config, more := r.Parse(data, path, project.name, stackName(home))
+	config, more := r.Parse(data, path, project.name, StackName(home))
 	if config == nil {
 		return nil, more
 	}
@@ -114,8 +114,8 @@ func (c *converter) delivered(v *Value) *Value {
 	return text
 }
 
-// stackName is `dev` for Pulumi.dev.yaml, and for dev.yaml too.
-func stackName(path string) string {
+// StackName is `dev` for Pulumi.dev.yaml, and for dev.yaml too.
+func StackName(path string) string {
 	name := filepath.Base(path)
 	return strings.TrimPrefix(strings.TrimSuffix(name, filepath.Ext(name)), "Pulumi.")
 }
