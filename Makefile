@@ -1,8 +1,8 @@
 # Pulumi builds with -trimpath. Using it everywhere keeps one build cache for all.
 export GOFLAGS += -trimpath
 
-# Passed through the environment as typed, so that make does not expand a $ in RUN.
-override RUN := $(value RUN)
+# Passed through the environment as typed, so that make does not expand a $ in RUN. Make's own $$ means $ too.
+override RUN := $(subst $$$$,$$,$(value RUN))
 export STACK RUN CHARTS
 
 .PHONY: rehearse test test-quick test-faults lint bench scan bin/rehearse
