@@ -10,11 +10,13 @@ import (
 	"caldera/internal/finding"
 )
 
-// findingOutput prints a command's findings, as lines or as JSON.
-type findingOutput struct{ json bool }
+// findingOutput prints a command's findings, as lines or in the form that a flag asks for.
+type findingOutput struct{ json, github, markdown bool }
 
 func (o *findingOutput) addFlags(command *cobra.Command) {
 	command.Flags().BoolVar(&o.json, "json", false, "print the findings as one JSON array")
+	command.Flags().BoolVar(&o.github, "github", false, "print the findings as GitHub Actions annotations")
+	command.MarkFlagsMutuallyExclusive("json", "github")
 }
 
 // print writes the findings to standard output, and returns errFindings if one of them is an error.
@@ -23,6 +25,8 @@ func (o *findingOutput) print(command *cobra.Command, found finding.List) error 
 		if err := writeJSON(command.OutOrStdout(), append(finding.List{}, found...)); err != nil {
 			return err
 		}
+	} else if o.github {
+		writeAnnotations(command.OutOrStdout(), found)
 	} else {
 		writeFindings(command.OutOrStdout(), found)
 		fmt.Fprintln(command.ErrOrStderr(), tally(found))

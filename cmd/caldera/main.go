@@ -51,7 +51,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		RunE:          func(*cobra.Command, []string) error { return errors.New("name a command, such as `caldera check`") },
 	}
-	root.AddCommand(checkCommand())
+	root.AddCommand(checkCommand(), diffCommand(), planCommand(), summaryCommand())
 	for _, command := range root.Commands() {
 		command.Version = root.Version
 	}

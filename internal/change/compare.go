@@ -3,7 +3,6 @@ package change
 import (
 	"fmt"
 	"maps"
-	"net/netip"
 	"reflect"
 	"slices"
 	"strconv"
@@ -39,8 +38,7 @@ type place struct {
 	name string // what the star stands for: gpu
 }
 
-func (p place) field(f reflect.StructField) place {
-	name := f.Tag.Get("json")
+func (p place) field(name string) place {
 	if p.key == "" {
 		return place{key: name, path: name}
 	}
@@ -50,15 +48,9 @@ func (p place) field(f reflect.StructField) place {
 func (p place) entry(name string) place { return place{p.key + ".*", p.path + "." + name, name} }
 
 var (
-	prefixType = reflect.TypeFor[netip.Prefix]()
 	secretType = reflect.TypeFor[spec.Secret]()
 	valuesType = reflect.TypeFor[map[string]any]()
 )
-
-// isSection reports whether a type holds keys of its own, and is not a single value.
-func isSection(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && t != prefixType && t != secretType
-}
 
 // comparison walks two specs by reflection, so that a new key cannot be left out.
 type comparison struct {
@@ -82,11 +74,11 @@ func (c *comparison) walk(at place, a, b reflect.Value) {
 	case t == secretType || t == valuesType:
 	case t.Kind() == reflect.Pointer:
 		c.walk(at, a.Elem(), b.Elem())
-	case isSection(t):
-		for i := range t.NumField() {
-			c.walk(at.field(t.Field(i)), a.Field(i), b.Field(i))
+	case spec.IsSection(t):
+		for _, f := range spec.Fields(t) {
+			c.walk(at.field(f.Name), a.FieldByName(f.GoName), b.FieldByName(f.GoName))
 		}
-	case t.Kind() == reflect.Map && isSection(t.Elem()):
+	case t.Kind() == reflect.Map && spec.IsSection(t.Elem()):
 		for _, name := range entryNames(a, b) {
 			key := reflect.ValueOf(name)
 			c.walk(at.entry(name), a.MapIndex(key), b.MapIndex(key))

@@ -61,7 +61,7 @@ var rules = []rule{
 		advice: "deploy `cluster.upgrades: patch` on its own first"},
 	{keys: keys("cluster.version"), when: on(spec.AKS), class: disruptive,
 		effect: "upgrades the control plane, then restarts the work pools' nodes, which evicts their jobs",
-		advice: "if the system pool lags afterwards, run `az aks nodepool upgrade --resource-group <group> " +
+		advice: "if the system pool lags afterwards, run `az aks nodepool upgrade --resource-group '<group>' " +
 			"--cluster-name <cluster> --name <system pool> --kubernetes-version <version>`"},
 	{keys: keys("cluster.version"), class: disruptive,
 		effect: "upgrades the control plane, then restarts every node, which evicts its jobs", advice: whenIdle},
@@ -74,7 +74,7 @@ var rules = []rule{
 	{keys: keys("cluster.adminGroups"), when: added, class: disruptive,
 		effect: "turns local accounts off, for good", advice: "have everyone fetch a new kubeconfig, and install `kubelogin`"},
 	{keys: in("cluster", "name", "tier", "upgrades", "apiAccess", "adminGroups", "tags", "protect", "kubeconfig",
-		"logAnalyticsWorkspaceId", "containerRegistryId", "azurePolicy", "keyVaultSecrets",
+		"logAnalyticsWorkspaceId", "logAnalyticsRegion", "containerRegistryId", "azurePolicy", "keyVaultSecrets",
 		"maintenance", "maintenance.day", "maintenance.start", "maintenance.hours")},
 
 	{keys: keys("network.mode"), when: overlayEither, class: newCluster, effect: rebuildCluster, advice: revert},
@@ -136,6 +136,9 @@ var rules = []rule{
 		effect: "refuses new pods of the jobs that are still in the old queue", advice: whenIdle},
 	{keys: keys("teams.*", "teams.*.groups")},
 
+	{keys: keys("storage.driver"), when: from(spec.DriverChart), class: disruptive,
+		effect: "turns AKS's own disk driver on before the chart is removed, and the two collide",
+		advice: "run `helm uninstall azuredisk-csi-driver --namespace kube-system` just before this deploy, when no job is starting"},
 	{keys: keys("storage.driver"), class: disruptive,
 		effect: "swaps the disk driver, and no disk attaches until the new one runs", advice: "deploy when no job is starting"},
 	{keys: keys("storage.classes.*"), when: removed, class: disruptive,

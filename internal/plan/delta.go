@@ -10,28 +10,32 @@ import (
 // WriteDelta lays out how capacity and cost differ between two plans.
 func WriteDelta(out *page.Page, old, next Plan) {
 	rows := [][]string{{"what", "idle", "peak"}}
-	add := func(name string, decimals int, oldIdle, nextIdle, oldPeak, nextPeak Figure) {
+	add := func(name string, decimals int, oldIdle, nextIdle, oldPeak, nextPeak Figure) (added bool) {
 		// Two unknown figures may differ, if the pools behind them do.
 		mayDiffer := (oldPeak.Unknown || nextPeak.Unknown) && !slices.Equal(old.Pools, next.Pools)
 		if mayDiffer || differ(oldIdle, nextIdle) || differ(oldPeak, nextPeak) {
 			rows = append(rows, []string{name, delta(oldIdle, nextIdle, decimals), delta(oldPeak, nextPeak, decimals)})
+			return true
 		}
+		return false
 	}
 	add("nodes", 0, old.Idle.Nodes, next.Idle.Nodes, old.Peak.Nodes, next.Peak.Nodes)
 	add("CPU", 1, old.Idle.CPU, next.Idle.CPU, old.Peak.CPU, next.Peak.CPU)
 	add("memory (GiB)", 1, old.Idle.MemoryGiB, next.Idle.MemoryGiB, old.Peak.MemoryGiB, next.Peak.MemoryGiB)
 	add("GPUs", 0, old.Idle.GPUs, next.Idle.GPUs, old.Peak.GPUs, next.Peak.GPUs)
-	var bases []string
+	var seen, bases []string
 	for _, cost := range slices.Concat(next.Costs, old.Costs) {
-		if slices.Contains(bases, cost.basis()) {
+		if slices.Contains(seen, cost.Currency) {
 			continue
 		}
-		bases = append(bases, cost.basis())
+		seen = append(seen, cost.Currency)
 		a, b, name := old.total(cost.Currency), next.total(cost.Currency), cost.Currency+" a month"
 		if a.UpperBound || b.UpperBound {
 			name += ", at most"
 		}
-		add(name, 0, a.Idle, b.Idle, a.Peak, b.Peak)
+		if add(name, 0, a.Idle, b.Idle, a.Peak, b.Peak) {
+			bases = append(bases, cost.basis())
+		}
 	}
 	if len(rows) == 1 {
 		out.Text("Capacity and the estimated cost do not change.")

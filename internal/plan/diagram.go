@@ -29,8 +29,11 @@ func diagram(s spec.Spec) string {
 	}
 	if s.Registry != nil {
 		c.registry(*s.Registry)
-		if s.Cloud != spec.None {
-			c.line("cluster -- pulls from --> registry")
+		for _, project := range s.Registry.Projects {
+			if len(project.Namespaces) > 0 {
+				c.line("cluster -- pull secrets --> registry")
+				break
+			}
 		}
 	}
 	return c.String()
@@ -79,7 +82,7 @@ func (c *chart) cluster(s spec.Spec) (hasAddOns bool) {
 			c.line("api --- pools")
 			c.group("pools", "Node pools", func() {
 				boxes(c, "pool", s.NodePools, func(p spec.Pool) []string {
-					return []string{span(Figure{Value: float64(p.Min)}, Figure{Value: float64(p.Max)}) + " × " + p.Size}
+					return []string{span(Figure{Value: float64(p.Min)}, Figure{Value: float64(p.Max)}) + " × " + sizeLabel(p.Size, p.Spot)}
 				})
 			})
 		} else if len(addOns) > 0 {
@@ -108,10 +111,10 @@ func apiServer(s spec.Spec) []string {
 		lines = append(lines, "API open to all")
 	}
 	if s.Network.PodCIDR.IsValid() {
-		lines = append(lines, "pods "+s.Network.PodCIDR.String())
+		lines = append(lines, "pod range "+s.Network.PodCIDR.String())
 	}
 	if s.Network.ServiceCIDR.IsValid() {
-		lines = append(lines, "services "+s.Network.ServiceCIDR.String())
+		lines = append(lines, "service range "+s.Network.ServiceCIDR.String())
 	}
 	return lines
 }

@@ -44,16 +44,19 @@ func (p Plan) writePools(out *page.Page) {
 	}
 	rows := [][]string{{"pool", "size", "nodes", "CPU", "memory (GiB)", "GPUs"}}
 	for _, pool := range slices.Concat(p.Pools, []Pool{{Name: "all", Idle: p.Idle, Peak: p.Peak}}) {
-		size := pool.Size
-		if pool.Spot {
-			size += " (spot)"
-		}
 		idle, peak := pool.Idle, pool.Peak
-		rows = append(rows, []string{pool.Name, size, span(idle.Nodes, peak.Nodes), span(idle.CPU, peak.CPU),
+		rows = append(rows, []string{pool.Name, sizeLabel(pool.Size, pool.Spot), span(idle.Nodes, peak.Nodes), span(idle.CPU, peak.CPU),
 			span(idle.MemoryGiB, peak.MemoryGiB), span(idle.GPUs, peak.GPUs)})
 	}
 	out.Heading("Allocatable, from idle to peak")
 	out.Table(rows)
+}
+
+func sizeLabel(size string, spot bool) string {
+	if spot {
+		return size + " (spot)"
+	}
+	return size
 }
 
 func span(low, high Figure) string {
