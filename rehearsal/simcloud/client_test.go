@@ -91,16 +91,6 @@ func (c *client) try(typ string, in props) (made, error) {
 	return made{c.urn(typ), resp.GetId(), in, revealed(fromWire(resp.GetProperties()))}, err
 }
 
-// revealed unwraps secrets, as the engine does for a provider that does not ask for them.
-func revealed(out props) props {
-	for key := range out {
-		if out.obj(key).has(signatureKey) {
-			out[key] = out.obj(key)["value"]
-		}
-	}
-	return out
-}
-
 func (c *client) create(typ string, in props) made {
 	c.t.Helper()
 	m, err := c.try(typ, in)

@@ -12,7 +12,7 @@ func newHarbor(t *testing.T) *client {
 	t.Parallel()
 	w := newWorld(t, NoMachines{})
 	w.AddHarbor("https://"+harborHost, "admin", "right")
-	return connect(t, w, harborPlugin(), props{"url": "https://" + harborHost, "username": "admin", "password": "right"})
+	return connect(t, w, harborPlugin(), props{"url": "https://" + harborHost, "username": "admin", "password": secret("right")})
 }
 
 func permission(project string, actions ...string) props {

@@ -24,6 +24,16 @@ const (
 
 func secret(value any) props { return props{signatureKey: secretMark, "value": value} }
 
+// revealed unwraps the secrets among p's values. The engine does so itself, except in a provider's configuration.
+func revealed(p props) props {
+	for key := range p {
+		if p.obj(key).has(signatureKey) {
+			p[key] = p.obj(key)["value"]
+		}
+	}
+	return p
+}
+
 // get follows a dotted path. It returns nil where the path leads nowhere.
 func (p props) get(path string) any {
 	key, rest, nested := strings.Cut(path, ".")

@@ -115,7 +115,7 @@ func (p *provider) DiffConfig(_ context.Context, req *rpc.DiffRequest) (*rpc.Dif
 }
 
 func (p *provider) Configure(ctx context.Context, req *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
-	ctx.Value(configKey{}).(*atomic.Value).Store(fromWire(req.GetArgs()))
+	ctx.Value(configKey{}).(*atomic.Value).Store(revealed(fromWire(req.GetArgs())))
 	return &rpc.ConfigureResponse{SupportsPreview: true}, nil
 }
 
