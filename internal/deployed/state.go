@@ -9,12 +9,18 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 )
 
 // ReadToken is the engine's built-in function that returns the outputs of every resource of a stack.
 const ReadToken = "pulumi:pulumi:readStackResourceOutputs"
+
+const (
+	readTries = 5
+	readPause = 100 * time.Millisecond
+)
 
 // Ref names a resource by its Pulumi type and name.
 type Ref struct{ Type, Name string }
@@ -40,7 +46,16 @@ func readResources(ctx *pulumi.Context) (Resources, error) {
 	var stack struct {
 		Outputs map[string]map[string]any `pulumi:"outputs"`
 	}
-	if err := ctx.Invoke(ReadToken, map[string]any{"stackName": name}, &stack); err != nil {
+	var err error
+	// The engine is saving the stack's own resource meanwhile, and a file backend can be caught half-written.
+	for try := range readTries {
+		time.Sleep(time.Duration(try) * readPause)
+		// Unlike Invoke, this takes an answer that holds secrets.
+		if _, err = ctx.InvokePackageRaw(ReadToken, map[string]any{"stackName": name}, &stack, ""); err == nil {
+			break
+		}
+	}
+	if err != nil {
 		return nil, fmt.Errorf("reading what stack %s has deployed: %w", name, err)
 	}
 	resources := make(Resources, len(stack.Outputs))
