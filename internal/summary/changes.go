@@ -69,6 +69,8 @@ func (p Preview) changes() (groups [actionCount][]change) {
 		c.properties = slices.Compact(c.properties)
 		groups[c.action] = append(groups[c.action], c)
 	}
+	// A replacement with a cause of its own goes before those that follow from it.
+	slices.SortStableFunc(groups[replace], func(a, b change) int { return min(len(b.properties), 1) - min(len(a.properties), 1) })
 	return groups
 }
 

@@ -120,7 +120,7 @@ func (c change) cause() string {
 	case c.action == remove:
 		return ", which the stack no longer declares"
 	case c.action == replace && list == "":
-		return ", because something that it depends on is replaced, or on request"
+		return ", along with something that it depends on, or on request"
 	case c.action == replace:
 		return ", because of " + list
 	case list != "":
