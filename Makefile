@@ -5,7 +5,7 @@ export GOFLAGS += -trimpath
 override RUN := $(subst $$$$,$$,$(value RUN))
 export STACK RUN CHARTS
 
-.PHONY: rehearse test test-quick test-faults lint bench scan bin/rehearse
+.PHONY: rehearse test test-quick test-faults lint dist bench scan bin/rehearse
 
 ## Deploy STACK (aks by default) to simulated clouds, run a gang job and RUN, and destroy it.
 rehearse: bin/rehearse
@@ -31,6 +31,10 @@ test-faults:
 lint:
 	go vet ./... && golangci-lint run
 	cd rehearsal && go vet ./... && golangci-lint run
+
+## An archive in dist/ that deploys without compiling, for GOOS and GOARCH.
+dist:
+	@scripts/dist.sh
 
 ## The benchmarks of docs/performance.md. BENCH names some of them.
 bench:
