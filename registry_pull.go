@@ -80,7 +80,9 @@ func (h *harborContents) attachPullSecret(c *cluster, name string, namespace, st
 	if err != nil {
 		return err
 	}
-	list := live.ImagePullSecrets.ApplyT(func(present []map[string]string) (any, error) {
+	// A read whose id is still unknown has no URN, and the engine refuses a dependency on it. This way there is none then.
+	present := account.ID().ApplyT(func(pulumi.ID) pulumi.StringMapArrayOutput { return live.ImagePullSecrets })
+	list := present.ApplyT(func(present []map[string]string) (any, error) {
 		ours := func(entry map[string]string) bool { return entry["name"] == pullSecret }
 		switch {
 		case len(present) == 0 || len(present) == 1 && ours(present[0]):
