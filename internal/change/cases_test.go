@@ -8,6 +8,7 @@ const (
 	external    = `ovhServiceName: null, registry: {kind: external, url: "https://a.example.com", email: null, plan: null}`
 	proxy       = `registry: {projects: {hub: {proxy: {provider: docker-hub, url: "https://hub.docker.com"}}}}`
 	entra       = `cluster: {adminGroups: [` + guid + `]}`
+	acr         = `cluster: {containerRegistryId: ` + group + `Microsoft.ContainerRegistry/registries/images}`
 	team        = `volcano: {queues: {a: {weight: 1}, b: {weight: 1}}}, teams: {a: {groups: [people]}}`
 	queueTree   = `volcano: {sharing: capacity, queues: {top: {deserved: {cpu: 10}, capability: {cpu: 20}},
 	  a: {parent: top, deserved: {cpu: 6}, capability: {cpu: 12}}, b: {parent: top, deserved: {cpu: 4}}}}`
@@ -33,6 +34,10 @@ var edits = []struct{ base, old, edit, want string }{
 	{"ovh", "", `cluster: {name: b2, apiAccess: [203.0.113.0/24], upgrades: none}`, ""},
 	{"aks", "", `cluster: {tier: standard, tags: {a: b}, azurePolicy: true, maintenance: {day: Sunday}}`, ""},
 	{"aks", "", `cluster: {private: true}`, "error cluster.private"},
+	{"aks", "", `cluster: {diskEncryptionSetId: ` + group + `Microsoft.Compute/diskEncryptionSets/a}`, "error cluster.diskEncryptionSetId, new cluster"},
+	{"aks", "", acr, ""},
+	{"aks", acr, `cluster: {containerRegistryId: null}`, "warning cluster.containerRegistryId"},
+	{"existing", `azure: {principalId: ` + guid + `}`, `azure: {principalId: null}`, "warning azure.principalId"},
 	{"aks", "", entra, "warning cluster.adminGroups"},
 	{"aks", entra, `cluster: {adminGroups: null}`, "error cluster.adminGroups"},
 

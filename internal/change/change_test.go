@@ -17,7 +17,8 @@ import (
 
 const (
 	guid   = "0b9c1d52-6f3e-4a7b-8c1d-2e3f4a5b6c7d"
-	subnet = "/subscriptions/" + guid + "/resourceGroups/net/providers/Microsoft.Network/virtualNetworks/hub/subnets/"
+	group  = "/subscriptions/" + guid + "/resourceGroups/net/providers/"
+	subnet = group + "Microsoft.Network/virtualNetworks/hub/subnets/"
 )
 
 var bases = map[string]string{

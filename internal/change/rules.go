@@ -15,6 +15,7 @@ type rule struct {
 
 const (
 	revert         = "revert it"
+	restore        = "set it back to <old value>" // for a key whose default may have moved, which no revert of it undoes
 	rebuildCluster = "deletes the cluster, with its jobs and volume claims, and builds another"
 	viaNewCluster  = "revert it, or deploy `cluster.protect: false` and then make this edit along with a new `cluster.name`"
 	viaWorkPool    = "add a work pool and move Volcano there with `charts.volcano.values.custom.default_ns`, " +
@@ -40,11 +41,14 @@ var rules = []rule{
 	{keys: keys("ovhServiceName"), when: on(spec.OVH), class: newCluster, effect: rebuildCluster, advice: revert},
 	{keys: keys("ovhServiceName")},
 
-	{keys: keys("cluster.name"), when: on(spec.AKS), class: newCluster, effect: rebuildCluster, advice: revert},
+	{keys: keys("cluster.name"), when: on(spec.AKS), class: newCluster, effect: rebuildCluster, advice: restore},
 	{keys: keys("cluster.name"), when: on(spec.Existing), class: newCluster,
-		effect: "uninstalls every add-on and installs it again, which deletes every Volcano job", advice: revert},
-	{keys: in("cluster", "region", "resourceGroup", "diskEncryptionSetId"), class: newCluster,
-		effect: rebuildCluster, advice: "set it back to <old value>"},
+		effect: "uninstalls every add-on and installs it again, which deletes every Volcano job", advice: restore},
+	{keys: in("cluster", "region", "resourceGroup"), class: newCluster, effect: rebuildCluster, advice: restore},
+	{keys: keys("cluster.diskEncryptionSetId"), class: newCluster, effect: rebuildCluster, advice: revert},
+	{keys: keys("cluster.containerRegistryId", "azure.principalId"), when: added},
+	{keys: keys("cluster.containerRegistryId"), class: disruptive,
+		effect: "stops the nodes from pulling from the old registry", advice: "deploy when no job uses its images"},
 	{keys: keys("cluster.version"), when: on(spec.Existing)},
 	{keys: keys("cluster.version"), when: removed},
 	{keys: keys("cluster.version"), when: added, class: disruptive,
@@ -74,7 +78,7 @@ var rules = []rule{
 	{keys: keys("cluster.adminGroups"), when: added, class: disruptive,
 		effect: "turns local accounts off, for good", advice: "have everyone fetch a new kubeconfig, and install `kubelogin`"},
 	{keys: in("cluster", "name", "tier", "upgrades", "apiAccess", "adminGroups", "tags", "protect", "kubeconfig",
-		"logAnalyticsWorkspaceId", "logAnalyticsRegion", "containerRegistryId", "azurePolicy", "keyVaultSecrets",
+		"logAnalyticsWorkspaceId", "logAnalyticsRegion", "azurePolicy", "keyVaultSecrets",
 		"maintenance", "maintenance.day", "maintenance.start", "maintenance.hours")},
 
 	{keys: keys("network.mode"), when: overlayEither, class: newCluster, effect: rebuildCluster, advice: revert},
@@ -124,10 +128,12 @@ var rules = []rule{
 		effect: "abandons the load balancer that is named after it, with the services' addresses", advice: revert},
 	{keys: in("azure", "tenantId", "subscriptionId", "resourceGroup", "location"), class: disruptive,
 		effect: "leaves the load balancers and disks that exist where they are", advice: "do so only to match where the VMs are"},
+	{keys: keys("azure.principalId"), class: disruptive,
+		effect: "takes the old principal's roles away", advice: "make sure that the cluster no longer signs in as it"},
 	{keys: keys("azure.routes"), class: disruptive,
 		effect: "changes who routes the pods' traffic, which can cut them off", advice: "change the CNI's mode along with it"},
 	{keys: append(keys("azure"), in("azure", "vmType", "vnetName", "subnetName", "securityGroupName", "vnetResourceGroup",
-		"routeTableName", "clientId", "clientSecret", "managedIdentity", "principalId")...)},
+		"routeTableName", "clientId", "clientSecret", "managedIdentity")...)},
 
 	{keys: keys("teams.*"), when: removed, class: disruptive,
 		effect: "takes the team's rights and its queue rule away, and leaves its namespace and data",
@@ -158,7 +164,7 @@ var rules = []rule{
 	{keys: keys("registry.plan"), when: smallerPlan, class: refused,
 		effect: "would be refused by OVH, since a plan only goes up", advice: viaNewRegistry},
 	{keys: keys("registry.userName"), class: refused,
-		effect: "would create the same user a second time, which OVH refuses", advice: "set it back to <old value>"},
+		effect: "would create the same user a second time, which OVH refuses", advice: restore},
 	{keys: in("registry", "login", "email"), when: ovhRegistry, class: disruptive,
 		effect: "deletes the admin user and creates another, with a new password", advice: "read `registryPassword` again afterwards"},
 	{keys: append(keys("registry"), in("registry", "name", "plan", "login", "email", "password", "apiAccess", "imageAccess")...)},

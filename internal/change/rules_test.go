@@ -54,7 +54,7 @@ Every edit to a stack file has one of these classes. ~caldera diff~ applies them
 
 | class | finding | meaning |
 |---|---|---|
-| in place | none | Nothing is replaced or lost |
+| in place | none | No node, job or data is lost |
 | disrupts | warning | A part is replaced, jobs are evicted, or rights are lost |
 | destroys | error; a warning once ~cluster.protect: false~ is deployed | The registry, a project or every job is lost |
 | new cluster | the same | The cluster is lost. Findings that concern only the old cluster lapse |
