@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -109,16 +110,30 @@ func (e *Env) Command(ctx context.Context, name string, args ...string) *exec.Cm
 	return cmd
 }
 
-// Pulumi runs the CLI, and returns what it printed on both streams. An error ends with the last of that.
+// Pulumi runs the CLI, and returns what it printed on both streams. An error ends with its diagnostics.
 func (e *Env) Pulumi(ctx context.Context, args ...string) (string, error) {
 	out, err := e.Command(ctx, toolbox.Pulumi, append([]string{"--non-interactive"}, args...)...).CombinedOutput()
 	if !slices.Contains(args, "--show-secrets") {
 		e.log("pulumi.log", "$ pulumi %s\n%s\n", strings.Join(args, " "), out)
 	}
 	if err != nil {
-		err = fmt.Errorf("pulumi %s: %w\n%s", args[0], err, proc.Tail(string(out)))
+		err = fmt.Errorf("pulumi %s: %w\n%s", args[0], err, proc.Tail(Diagnostics(string(out))))
 	}
 	return string(out), err
+}
+
+var (
+	diagnostics  = regexp.MustCompile(`(?ms)^Diagnostics:\n(.*?)(?:^Outputs:|^Resources:|\z)`)
+	aboutPlugins = regexp.MustCompile(`(?m)^.*(from \$PATH at|plugin \S+ is expected to have version).*\n`)
+)
+
+// Diagnostics cuts Pulumi's output down to its warnings and errors, without those about the rehearsal's own plugins.
+// Output that has no such section is left whole.
+func Diagnostics(out string) string {
+	if match := diagnostics.FindStringSubmatch(out); match != nil {
+		out = match[1]
+	}
+	return aboutPlugins.ReplaceAllString(out, "")
 }
 
 // Up deploys the stack, without a preview.

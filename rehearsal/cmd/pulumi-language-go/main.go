@@ -53,6 +53,11 @@ func (*host) GetRequiredPackages(context.Context, *rpc.GetRequiredPackagesReques
 	return &rpc.GetRequiredPackagesResponse{}, nil
 }
 
+// InstallDependencies leaves that to `go build`.
+func (*host) InstallDependencies(*rpc.InstallDependenciesRequest, rpc.LanguageRuntime_InstallDependenciesServer) error {
+	return nil
+}
+
 // RuntimeOptionsPrompts has no question for `pulumi new`.
 func (*host) RuntimeOptionsPrompts(context.Context, *rpc.RuntimeOptionsRequest) (*rpc.RuntimeOptionsResponse, error) {
 	return &rpc.RuntimeOptionsResponse{}, nil

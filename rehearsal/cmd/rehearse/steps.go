@@ -76,21 +76,15 @@ func (r *run) start(ctx context.Context) (result string, err error) {
 // preview passes the program's warnings on, since a real deploy would show them too.
 func (r *run) preview(ctx context.Context) (string, error) {
 	out, err := r.env.Pulumi(ctx, "preview")
-	_, diagnostics, _ := strings.Cut(out, "\nDiagnostics:")
-	for line := range strings.Lines(diagnostics) {
-		line = strings.TrimSpace(line)
-		// What Pulumi says of the rehearsal's own plugins is in the first step's line already.
-		if err == nil && strings.HasPrefix(line, "warning:") && !aboutPlugins.MatchString(line) {
+	for line := range strings.Lines(rehearsal.Diagnostics(out)) {
+		if line = strings.TrimSpace(line); err == nil && strings.HasPrefix(line, "warning:") {
 			fmt.Println(" ", line)
 		}
 	}
 	return changes(out, err)
 }
 
-var (
-	aboutPlugins = regexp.MustCompile(`from \$PATH|plugin \S+ is expected to have version`)
-	changeCount  = regexp.MustCompile(`(?m)^ +[-+~]* ?(\d+ (?:to \w+|created|updated|deleted|replaced|unchanged))$`)
-)
+var changeCount = regexp.MustCompile(`(?m)^ +[-+~]* ?(\d+ (?:to \w+|created|updated|deleted|replaced|unchanged))$`)
 
 // changes picks the counts out of Pulumi's summary.
 func changes(out string, err error) (string, error) {

@@ -73,7 +73,7 @@ func Start(volcano, dir string) (*Repository, error) {
 	slices.Sort(r.Simulated)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /index.yaml", r.serveIndex)
-	mux.HandleFunc("GET /{name}/{version}/chart.tgz", r.serveChart)
+	mux.HandleFunc("GET /{name}/{version}/{file}", r.serveChart)
 	r.server = httptest.NewServer(mux)
 	r.URL = r.server.URL
 	return r, nil
@@ -119,9 +119,9 @@ func (r *Repository) serveIndex(w http.ResponseWriter, _ *http.Request) {
 	entries := map[string][]any{}
 	for name, version := range pinned {
 		for _, version := range append([]string{version}, r.versions...) {
-			entries[name] = append(entries[name], map[string]any{
-				"apiVersion": "v2", "name": name, "version": version, "urls": []string{path.Join(name, version, "chart.tgz")},
-			})
+			// Helm keeps its downloads by file name alone.
+			url := path.Join(name, version, name+"-"+version+".tgz")
+			entries[name] = append(entries[name], map[string]any{"apiVersion": "v2", "name": name, "version": version, "urls": []string{url}})
 		}
 	}
 	_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": "v1", "entries": entries})
