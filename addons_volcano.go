@@ -89,7 +89,7 @@ func (d *deployment) queues(c *cluster, parent pulumi.ResourceOption, release pu
 		if above := registered[queue.Parent]; above != nil {
 			needs = append(needs, above)
 		}
-		opts := []pulumi.ResourceOption{parent, pulumi.Provider(c.provider), c.retrying(hook), dependsOn(needs...)}
+		opts := c.in(parent, retrying(hook), dependsOn(needs...))
 		metadata := kube.Fields{"name": name}
 		fields := kube.Fields{"metadata": metadata, "spec": queueSpec(queue)}
 		if name != spec.DefaultQueue {

@@ -16,6 +16,8 @@ type cluster struct {
 	kubeconfig, exported pulumi.StringOutput
 	// identity changes when the cluster is another, and not when a credential does.
 	identity pulumi.StringInput
+	// managed is the cloud's resource for the cluster, or nil for one that already existed.
+	managed pulumi.Resource
 	// ready holds what must be in place before the first request: nodes, and the deployer's rights.
 	ready []pulumi.ResourceOption
 	// retries holds the passing errors that any request to this cluster may meet.
@@ -52,7 +54,7 @@ func (d *deployment) cluster(net *clusterNetwork) (*cluster, error) {
 		if err != nil {
 			return err
 		}
-		c.provider, err = c.newProvider(d.ctx, "cluster", false)
+		c.provider, err = c.newProvider(d.ctx, "cluster", c.identity, false)
 		return err
 	})
 	if err != nil {
@@ -63,10 +65,10 @@ func (d *deployment) cluster(net *clusterNetwork) (*cluster, error) {
 	return c, nil
 }
 
-func (c *cluster) newProvider(ctx *pulumi.Context, name string, adopts bool) (*kubernetes.Provider, error) {
+func (c *cluster) newProvider(ctx *pulumi.Context, name string, identity pulumi.StringInput, adopts bool) (*kubernetes.Provider, error) {
 	return kubernetes.NewProvider(ctx, name, &kubernetes.ProviderArgs{
 		Kubeconfig:        secret(c.kubeconfig),
-		ClusterIdentifier: c.identity.ToStringOutput(),
+		ClusterIdentifier: identity.ToStringOutput(),
 		// Azure's cloud controller sees an update of its secret, but not a delete and a create.
 		EnableSecretMutable:   pulumi.Bool(true),
 		EnableServerSideApply: pulumi.Bool(true),
@@ -76,12 +78,14 @@ func (c *cluster) newProvider(ctx *pulumi.Context, name string, adopts bool) (*k
 
 // in returns the options for an object in this cluster.
 func (c *cluster) in(opts ...pulumi.ResourceOption) []pulumi.ResourceOption {
-	return append([]pulumi.ResourceOption{pulumi.Provider(c.provider), c.retrying()}, opts...)
+	// Objects go with their cluster. Deleting them one by one would fail a replacement, in which the engine has
+	// closed the old provider by then (pulumi/pulumi#14650), and any destroy of a cluster that is out of reach.
+	return append([]pulumi.ResourceOption{pulumi.Provider(c.provider), retrying(c.retries...), pulumi.DeletedWith(c.managed)}, opts...)
 }
 
-// retrying returns the option that retries the cluster's own passing errors, and those of more.
-func (c *cluster) retrying(more ...*pulumi.ErrorHook) pulumi.ResourceOption {
-	return pulumi.ResourceHooks(&pulumi.ResourceHookBinding{OnError: slices.Concat(c.retries, more)})
+// retrying returns the option that adds these hooks to those of a resource.
+func retrying(hooks ...*pulumi.ErrorHook) pulumi.ResourceOption {
+	return pulumi.ResourceHooks(&pulumi.ResourceHookBinding{OnError: hooks})
 }
 
 // namespace creates a namespace or adopts it, once however many parts ask for it. Caldera never deletes one.
@@ -90,14 +94,15 @@ func (c *cluster) namespace(ctx *pulumi.Context, name string) (pulumi.Resource, 
 		return namespace, nil
 	}
 	// Adopting has a provider of its own, so that anything else that already exists is an error, not taken over.
+	// Reads use it too, so it is never replaced: the engine corrupts the state when it replaces the provider of a read.
 	if c.adopter == nil {
 		var err error
-		if c.adopter, err = c.newProvider(ctx, "namespaces", true); err != nil {
+		if c.adopter, err = c.newProvider(ctx, "namespaces", pulumi.String("any"), true); err != nil {
 			return nil, err
 		}
 	}
 	namespace, err := kube.New(ctx, kube.Namespace, name, kube.Fields{"metadata": kube.Fields{"name": name}},
-		c.parent, pulumi.Provider(c.adopter), c.retrying(), pulumi.RetainOnDelete(true))
+		c.parent, pulumi.Provider(c.adopter), retrying(c.retries...), pulumi.RetainOnDelete(true), pulumi.ReplacementTrigger(c.identity))
 	c.namespaces[name] = namespace
 	return namespace, err
 }

@@ -28,10 +28,15 @@ func (d *deployment) aksCluster(c *cluster, net *clusterNetwork) error {
 	args, system := d.aksArgs(), d.systemPoolProfile()
 	count, ignore, err := d.nodeCount(countedPool{
 		key: d.spec.SystemPool(), ref: aksRef, path: "agentPoolProfiles[0].count",
-		inputs: []any{args, system}, live: d.liveAKSCount(d.spec.SystemPool()),
+		inputs: []any{args, system}, drifted: d.poolListDrifted(), live: d.liveAKSCount(d.spec.SystemPool()),
 	})
 	if err != nil {
 		return err
+	}
+	if d.keepsCluster && d.poolListDrifted() {
+		system.OsDiskType = optional(d.deployedSystemPool(diskTypeInput))
+	} else if d.keepsCluster {
+		ignore = append(ignore, "agentPoolProfiles[0]."+diskTypeInput)
 	}
 	system.Count, system.VnetSubnetID, system.PodSubnetID = count, net.nodeSubnetID, net.podSubnetID
 	args.AgentPoolProfiles = aks.ManagedClusterAgentPoolProfileArray{system}
@@ -40,14 +45,12 @@ func (d *deployment) aksCluster(c *cluster, net *clusterNetwork) error {
 		Type:                   aks.ResourceIdentityTypeUserAssigned,
 		UserAssignedIdentities: pulumi.StringArray{identity.ID().ToStringOutput()},
 	}
-	if d.keepsCluster {
-		ignore = append(ignore, "agentPoolProfiles[0]."+diskTypeInput)
-	}
 	managed, err := aks.NewManagedCluster(d.ctx, "cluster", args, c.parent, d.protect(), dependsOn(roles...), pulumi.IgnoreChanges(ignore))
 	if err != nil {
 		return err
 	}
 	d.guarded = append(d.guarded, managed)
+	c.managed = managed
 	c.identity, c.gpuDrivers = d.steady(managed.ResourceUID, aksRef, "resourceUID"), true
 
 	// The names wait for the cluster's id, or a first preview would ask Azure about a cluster that is not there.

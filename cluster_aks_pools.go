@@ -109,6 +109,17 @@ func (d *deployment) systemPoolProfile() aks.ManagedClusterAgentPoolProfileArgs 
 	}
 }
 
+// deployedSystemPool returns one of the system pool's outputs. Azure lists all pools on the cluster, in any order.
+func (d *deployment) deployedSystemPool(output string) string {
+	return d.past.Text(aksRef, "agentPoolProfiles."+d.spec.PoolName(d.spec.SystemPool())+"."+output)
+}
+
+// poolListDrifted reports whether a refresh has copied that list into the cluster's saved inputs.
+// Ignoring a field of the first entry could then take its value from another pool.
+func (d *deployment) poolListDrifted() bool {
+	return d.past.Text(aksRef, "__inputs.agentPoolProfiles.1.name") != ""
+}
+
 func (d *deployment) liveAKSPool(key string) (*aks.LookupAgentPoolResult, error) {
 	return aks.LookupAgentPool(d.ctx, &aks.LookupAgentPoolArgs{
 		ResourceGroupName: d.spec.Cluster.ResourceGroup, ResourceName: d.spec.Cluster.Name, AgentPoolName: d.spec.PoolName(key),
@@ -132,7 +143,7 @@ func (d *deployment) warnIfSystemPoolLags() error {
 		minor, known := catalog.Minor(version)
 		return known && minor < running
 	}
-	if !d.keepsCluster || !lags(d.past.Text(aksRef, "agentPoolProfiles.0.currentOrchestratorVersion")) {
+	if !d.keepsCluster || !lags(d.deployedSystemPool("currentOrchestratorVersion")) {
 		return nil
 	}
 	// The state does not know of an upgrade by hand. A failure to ask must not stop a deploy.

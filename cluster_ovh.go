@@ -39,6 +39,7 @@ func (d *deployment) ovhCluster(c *cluster, net *clusterNetwork) error {
 	}
 	d.guarded = append(d.guarded, managed)
 	kubeID := managed.ID().ToStringOutput()
+	c.managed = managed
 	c.kubeconfig, c.exported, c.identity = managed.Kubeconfig, managed.Kubeconfig, kubeID
 
 	if len(settings.APIAccess) > 0 {
@@ -111,7 +112,8 @@ func (d *deployment) ovhPool(c *cluster, key string, kubeID pulumi.StringInput) 
 		return nil, err
 	}
 	args.KubeId, args.DesiredNodes = kubeID, count
-	return ovh.NewKubeNodePool(d.ctx, name, args, c.parent, pulumi.IgnoreChanges(ignore))
+	// A swap has a new name. What `--replace` makes has the old one, which OVH gives out only once.
+	return ovh.NewKubeNodePool(d.ctx, name, args, c.parent, pulumi.IgnoreChanges(ignore), pulumi.DeleteBeforeReplace(true))
 }
 
 // healthyPoolID fails the run for a pool in status ERROR, which the provider reports as created.

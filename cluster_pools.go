@@ -19,6 +19,8 @@ type countedPool struct {
 	path string
 	// inputs is everything else that the resource sends, less the values of other resources.
 	inputs any
+	// drifted is true when the saved inputs no longer match, so that the run writes to the pool in any case.
+	drifted bool
 	// live asks the cloud for the count.
 	live func() (int, error)
 }
@@ -41,7 +43,7 @@ func (d *deployment) nodeCount(p countedPool) (count pulumi.IntPtrInput, ignore 
 	switch {
 	case !d.keepsCluster || !d.past.Has(p.ref):
 		return pulumi.Int(pool.Min), nil, nil
-	case d.past.Sent(name) == d.sent[name]:
+	case d.past.Sent(name) == d.sent[name] && !p.drifted:
 		return pulumi.Int(pool.Min), []string{p.path}, nil
 	}
 	// Asked in the background, so that several pools are read at once.

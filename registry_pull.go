@@ -76,7 +76,7 @@ func (h *harborContents) attachPullSecret(c *cluster, name string, namespace, st
 	if err != nil {
 		return err
 	}
-	live, err := kube.GetServiceAccount(h.ctx, "account-"+name, account.ID(), h.parent, pulumi.Provider(c.provider))
+	live, err := kube.GetServiceAccount(h.ctx, "account-"+name, account.ID(), h.parent, pulumi.Provider(c.adopter))
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func (d *deployment) assignRoles(grants map[string]grant, parent pulumi.Resource
 		assignment, err := authorization.NewRoleAssignment(d.ctx, key, &authorization.RoleAssignmentArgs{
 			RoleAssignmentName: name.(pulumi.StringOutput),
 			PrincipalId:        g.holder.id,
-			PrincipalType:      optional(g.holder.kind),
+			PrincipalType:      principalType(g.holder.kind),
 			RoleDefinitionId:   definition.(pulumi.StringOutput),
 			Scope:              g.scope,
 		}, parent)
@@ -63,6 +63,14 @@ func (d *deployment) assignRoles(grants map[string]grant, parent pulumi.Resource
 		assignments = append(assignments, assignment)
 	}
 	return assignments, nil
+}
+
+// principalType leaves an unknown kind for Azure to look up. Given a plain nil, the SDK would send "User".
+func principalType(kind string) pulumi.StringPtrInput {
+	if kind != "" {
+		return pulumi.String(kind)
+	}
+	return pulumi.String("").ToStringOutput().ApplyT(func(string) *string { return nil }).(pulumi.StringPtrOutput)
 }
 
 // subscriptionOf cuts a resource id down to /subscriptions/<id>.

@@ -96,7 +96,7 @@ func (s *Stack) presentPools(cloud spec.Cloud, first, second spec.Spec) map[stri
 	for _, from := range []spec.Spec{second, first} {
 		for key, pool := range from.NodePools {
 			name := from.PoolName(key)
-			inline := pool.System && s.Text(ClusterRef(spec.AKS), "agentPoolProfiles.0.name") == name
+			inline := pool.System && s.Text(ClusterRef(spec.AKS), "agentPoolProfiles."+name+".name") == name
 			if from.Cloud == cloud && (inline || s.Has(Ref{AKSPool, name}) || s.Has(Ref{OVHPool, name})) {
 				pools[key] = pool
 			}

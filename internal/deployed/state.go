@@ -7,6 +7,7 @@ package deployed
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -73,7 +74,7 @@ func (r Resources) Has(ref Ref) bool {
 	return ok
 }
 
-// Text returns the string output at a dotted path, in which a number is an index, or "" if there is none.
+// Text returns the string output at a dotted path, or "" if there is none. In a list, a step is an index or an entry's name.
 func (r Resources) Text(ref Ref, path string) string {
 	text, _ := r.value(ref, path).(string)
 	return text
@@ -87,7 +88,13 @@ func (r Resources) value(ref Ref, path string) any {
 			value = container[step]
 		case []any:
 			i, err := strconv.Atoi(step)
-			if err != nil || i >= len(container) {
+			if err != nil {
+				i = slices.IndexFunc(container, func(entry any) bool {
+					fields, _ := entry.(map[string]any)
+					return fields["name"] == step
+				})
+			}
+			if i < 0 || i >= len(container) {
 				return nil
 			}
 			value = container[i]
