@@ -24,9 +24,8 @@ func kubernetesPlugin() *plugin {
 func admitKubernetes(c *call, _ Verb) {
 	config := c.config.str("kubeconfig")
 	c.parent = c.w.first("", func(r *record) bool { return r.access.Server != "" && strings.Contains(config, r.access.Server) })
-	if c.old != nil { // several patches can share an id, and so can two clusters' objects
-		c.old = c.w.first(c.typ, func(r *record) bool { return r.id == c.id && r.urn == c.urn && r.parent == c.parent })
-	}
+	// Several patches can share an id, and so can two clusters' objects. Creating what was retained adopts it.
+	c.old = c.w.first(c.typ, func(r *record) bool { return r.urn == c.urn && r.parent == c.parent && (c.id == "" || r.id == c.id) })
 	for server := range c.w.gone {
 		c.require(!strings.Contains(config, server), "configured Kubernetes cluster is unreachable")
 	}
@@ -62,11 +61,16 @@ func (objects) preview(_ *kind, _, news props) props {
 	return news
 }
 
-// read finds the objects that Kubernetes makes by itself, too.
+// read also finds the service account that Kubernetes makes by itself, with its patches applied.
 func (objects) read(c *call, oldOutputs props) (*record, props) {
-	r := c.w.byID(c.typ, c.id)
+	r := c.old
 	if r == nil && c.typ == "ServiceAccount" && path.Base(c.id) == "default" {
 		r = &record{id: c.id, out: props{"metadata": props{"name": "default", "namespace": path.Dir(c.id)}}}
+		for _, patch := range c.w.children("ServiceAccountPatch", c.parent) {
+			if patch.id == c.id {
+				r.out.fill(patch.in)
+			}
+		}
 	}
 	if r != nil && len(oldOutputs) == 0 {
 		return r, r.in

@@ -144,7 +144,18 @@ func (p *provider) Check(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckRe
 
 func (p *provider) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
 	k := p.kindOf(req.GetUrn())
-	return p.dialect.diff(k, fromWire(req.GetOldInputs()), fromWire(req.GetOlds()), fromWire(req.GetNews())), nil
+	olds := fromWire(req.GetOlds())
+	return p.dialect.diff(k, fromWire(req.GetOldInputs()), olds, p.ignoring(req.GetIgnoreChanges(), olds, fromWire(req.GetNews()))), nil
+}
+
+// ignoring applies ignoreChanges as the bridge does, on top of the engine: an ignored input takes its saved output.
+func (p *provider) ignoring(keys []string, olds, news props) props {
+	for _, key := range keys {
+		if p.dialect == (bridged{}) && olds.has(key) {
+			news[key] = olds[key]
+		}
+	}
+	return news
 }
 
 func (p *provider) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.CreateResponse, error) {
@@ -155,7 +166,8 @@ func (p *provider) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Cre
 
 func (p *provider) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.UpdateResponse, error) {
 	op := Operation{Verb: Update, URN: req.GetUrn(), ID: req.GetId()}
-	_, state, err := p.write(ctx, op, fromWire(req.GetOlds()), fromWire(req.GetNews()), req.GetPreview())
+	olds := fromWire(req.GetOlds())
+	_, state, err := p.write(ctx, op, olds, p.ignoring(req.GetIgnoreChanges(), olds, fromWire(req.GetNews())), req.GetPreview())
 	return &rpc.UpdateResponse{Properties: state}, err
 }
 
@@ -195,7 +207,7 @@ func (p *provider) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRes
 		return nil, p.simulated(fmt.Errorf("the type %s is not simulated", tokenInURN(req.GetUrn())))
 	}
 	c := &call{w: p.w, config: configOf(ctx), record: &record{
-		typ: lastPart(tokenInURN(req.GetUrn())), id: req.GetId(), kind: k, in: fromWire(req.GetInputs()),
+		typ: lastPart(tokenInURN(req.GetUrn())), id: req.GetId(), urn: req.GetUrn(), kind: k, in: fromWire(req.GetInputs()),
 	}}
 	p.admit(c, "")
 	r, inputs := p.dialect.read(c, fromWire(req.GetProperties()))
