@@ -5,6 +5,8 @@ export GOFLAGS += -trimpath
 override RUN := $(subst $$$$,$$,$(value RUN))
 export STACK RUN CHARTS
 
+LINT = '$(CURDIR)/scripts/with-tools.sh' golangci-lint -- golangci-lint run
+
 .PHONY: rehearse test test-quick test-faults lint dist bench scan bin/rehearse
 
 ## Deploy STACK (aks by default) to simulated clouds, run a gang job and RUN, and destroy it.
@@ -14,10 +16,10 @@ rehearse: bin/rehearse
 bin/rehearse:
 	@cd rehearsal && go build -o ../bin/rehearse ./cmd/rehearse
 
-## Every test.
+## Every test. Go's test cache cannot see the program from the rehearsal's module, hence -count.
 test:
 	go test ./...
-	cd rehearsal && go test -timeout 60m ./...
+	cd rehearsal && go test -count 1 -timeout 80m ./...
 
 ## Every test but the rehearsals.
 test-quick:
@@ -28,9 +30,16 @@ test-quick:
 test-faults:
 	cd rehearsal && CALDERA_ALL_FAULTS=1 go test -timeout 120m -count 1 -run Fault ./...
 
+## Vet and lint every module that has code. The last one keeps the flags of its build, and so its cache.
 lint:
-	go vet ./... && golangci-lint run
-	cd rehearsal && go vet ./... && golangci-lint run
+	go vet ./... && $(LINT)
+	cd rehearsal && go vet ./... && $(LINT)
+	cd rehearsal/tools/cluster && export GOFLAGS='$(GOFLAGS) "-gcflags=all=-N -l -dwarf=false" -gcflags=std=' && go vet ./... && $(LINT)
+
+## Write the AKS clusters that the program declares to bin/ as ARM templates, and run Checkov on them.
+scan:
+	@mkdir -p bin
+	CALDERA_SCAN_DIR='$(CURDIR)/bin' scripts/with-tools.sh checkov -- go test -count 1 -v -run TestCheckov .
 
 ## An archive in dist/ that deploys without compiling, for GOOS and GOARCH.
 dist:

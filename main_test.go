@@ -18,7 +18,10 @@ func TestFirstPreviewShowsEveryResource(t *testing.T) {
 			if err := preview.start(file); err != nil {
 				t.Fatal(err)
 			}
-			equal(t, "the preview's resources", preview.ids(""), deploy(t, file).ids(""))
+			update := deploy(t, file)
+			// A read is no resource of the stack's, and a first preview has no id to read by.
+			update.resources = slices.DeleteFunc(update.resources, func(r *declared) bool { return r.request == nil })
+			equal(t, "the preview's resources", preview.ids(""), update.ids(""))
 			for _, call := range preview.calls {
 				if strings.HasSuffix(call.Token, "Credentials") {
 					t.Errorf("a first preview asked for the credentials of a cluster that does not exist")
