@@ -38,21 +38,21 @@ var (
 )
 
 // ovhConfigFiles lists where the provider looks for ovh.conf. A later file wins.
-func ovhConfigFiles(getenv func(string) string) []string {
+func ovhConfigFiles(in ProgramInput) []string {
 	files := []string{"/etc/ovh.conf"}
-	if home := cmp.Or(getenv("HOME"), getenv("USERPROFILE")); home != "" {
+	if home := cmp.Or(in.Getenv("HOME"), in.Getenv("USERPROFILE")); home != "" {
 		files = append(files, filepath.Join(home, ".ovh.conf"))
 	}
-	return append(files, "ovh.conf")
+	return append(files, filepath.Join(in.Dir, "ovh.conf"))
 }
 
 // ovhCredentials reads the settings as the provider does: from the stack, then the environment, then ovh.conf.
-func (c *checker) ovhCredentials(in ProgramInput, files []string) {
+func (c *checker) ovhCredentials(in ProgramInput) {
 	if !c.UsesOVH() || !c.known("registry.kind") {
 		return
 	}
 	conf := ini.Empty()
-	for _, file := range files {
+	for _, file := range ovhConfigFiles(in) {
 		// The parser's error quotes the line, which may hold a secret.
 		if data, err := os.ReadFile(file); err == nil && conf.Append(data) != nil {
 			c.Errorf("ovh", "%s is not a valid INI file; write `[section]` and `key=value` lines", file)

@@ -19,6 +19,8 @@ type ProgramInput struct {
 	SecretKeys []string
 	// Getenv reads the environment. Nil stands for os.Getenv.
 	Getenv func(string) string
+	// Dir is the project's folder. Empty, it is the working directory, where Pulumi starts the program.
+	Dir string
 }
 
 // Program checks the configuration that Pulumi hands to the program. Its findings have no file or line.
@@ -31,6 +33,7 @@ func Program(in ProgramInput) (spec.Spec, finding.List) {
 	if config == nil {
 		return spec.Spec{}, found
 	}
+	reader.RecallSpellings(config, in.Dir)
 	decoded := spec.Decode(config)
 	for _, name := range ovhProjectVariables {
 		if s := &decoded.Spec; s.UsesOVH() && s.OVHServiceName == "" {
@@ -39,7 +42,7 @@ func Program(in ProgramInput) (spec.Spec, finding.List) {
 	}
 	found = run(decoded, func(c *checker) {
 		c.supplied(c.Errorf)
-		c.ovhCredentials(in, ovhConfigFiles(in.Getenv))
+		c.ovhCredentials(in)
 		c.kubeconfig()
 		c.kubelogin(in.Getenv("PATH"))
 	})

@@ -24,9 +24,9 @@ type Azure struct {
 	ClusterName string `json:"clusterName" default:"kubernetes"`
 	// Has the cloud controller manager allocate pod ranges and write Azure routes. Leave it off with an overlay CNI.
 	Routes bool `json:"routes"`
-	// The route table. Required when `routes` is true.
+	// The route table.
 	RouteTableName string `json:"routeTableName" required:"routes"`
-	// The app registration's client id, or that of a user-assigned managed identity.
+	// The app registration's client id, or that of a user-assigned managed identity. Required unless `managedIdentity` is true.
 	ClientID string `json:"clientId" form:"lower"`
 	// The app registration's secret.
 	ClientSecret Secret `json:"clientSecret"`

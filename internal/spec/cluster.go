@@ -7,10 +7,10 @@ type Cluster struct {
 	// The cluster's name. Unset, it is `<project>-<stack>`.
 	Name string `json:"name"`
 	// The cloud's region, such as `westeurope` or `GRA11`. On AKS it falls back on `azure-native:location`.
-	Region string `json:"region" only:"managed" required:"always"`
-	// The Kubernetes version, in quotes, such as `"1.35"`. Unset, the cloud chooses. Required with `azure`.
+	Region string `json:"region" only:"managed" required:"always" hint:"a region, such as westeurope on AKS or GRA11 on OVH"`
+	// The Kubernetes version, in quotes, such as `"1.35"`. Unset, the cloud chooses.
 	Version string `json:"version" only:"cluster" required:"azure" form:"version" example:"'1.35'"`
-	// The control plane's tier. On OVH the region decides.
+	// The control plane's tier. On OVH the region decides it.
 	Tier string `json:"tier" only:"aks" default:"free" choices:"free standard"`
 	// Automatic upgrades. `patch` restarts nodes; `none` stops node image upgrades too.
 	Upgrades string `json:"upgrades" only:"managed" default:"patch" choices:"patch none"`
@@ -58,7 +58,7 @@ type Maintenance struct {
 	Day string `json:"day" required:"always" choices:"Monday Tuesday Wednesday Thursday Friday Saturday Sunday"`
 	// When the window opens, as `"HH:MM"` in UTC.
 	Start string `json:"start" default:"00:00" form:"clock"`
-	// How long it stays open, from 4 to 24.
+	// How many hours it stays open.
 	Hours int `json:"hours" default:"4" range:"4 24"`
 }
 

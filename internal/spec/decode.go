@@ -53,6 +53,13 @@ func (d *Decoded) FlatKey(path string) string { return d.flat[path] }
 type decoder struct {
 	*Decoded
 	config *stackconfig.Config
+	strays int
+}
+
+// stray counts an unknown key, and reports whether it is still worth a finding.
+func (d *decoder) stray() bool {
+	d.strays++
+	return d.strays <= stackconfig.MaxStrayKeys
 }
 
 // reject reports a mistake that leaves the value at path unknown.
@@ -141,7 +148,7 @@ func (d *decoder) unknownKeys(fields []Field, v *stackconfig.Value, path string)
 	}
 	names := fieldNames(fields)
 	for _, key := range Keys(v.Fields) {
-		if slices.Contains(names, key) {
+		if slices.Contains(names, key) || !d.stray() {
 			continue
 		}
 		// The key that was meant is not reported as missing too.

@@ -21,7 +21,7 @@ type Field struct {
 	Most     int          // `most`: the limit on a section's entries
 	Form     *Form        // `form`: how text is read
 	Example  string       // `example`, offered when a required key is missing
-	Hint     string       // `hint`, offered when a choice is wrong
+	Hint     string       // `hint`, offered when a choice is wrong, or a required key is missing
 }
 
 var fieldsByType sync.Map

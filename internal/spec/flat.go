@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"caldera/internal/finding"
 	"caldera/internal/stackconfig"
@@ -45,7 +46,7 @@ var FlatKeys = []FlatKey{
 	{"registryUserName", "registry.userName"},
 }
 
-func topKeys() []string { return fieldNames(Fields(reflect.TypeFor[Spec]())) }
+var topKeys = sync.OnceValue(func() []string { return fieldNames(Fields(reflect.TypeFor[Spec]())) })
 
 func flatKeys() (keys []string) {
 	for _, flat := range FlatKeys {
@@ -90,6 +91,8 @@ func (d *decoder) foreignKey(key string, value *stackconfig.Value) {
 	switch {
 	case slices.Contains(providerNamespaces, namespace):
 		return
+	case slices.Contains(topKeys(), namespace) && !d.stray():
+		return
 	case namespace == "cluster":
 		flat := slices.DeleteFunc(flatKeys(), func(key string) bool { return !strings.HasPrefix(key, "cluster:") })
 		advice := finding.Suggest(key, flat)
@@ -118,6 +121,7 @@ func (d *decoder) placeLast(v *stackconfig.Value) {
 func (d *decoder) unflatten(root *stackconfig.Value, flat map[string]*stackconfig.Value) {
 	maps.DeleteFunc(flat, func(_ string, v *stackconfig.Value) bool { return v.Blank() })
 	nestedPools, pool := !root.Field("nodePools").Blank(), d.flatPool(flat)
+	var clashing []string
 	for _, key := range FlatKeys {
 		value := flat[key.Key]
 		if value == nil {
@@ -134,8 +138,7 @@ func (d *decoder) unflatten(root *stackconfig.Value, flat map[string]*stackconfi
 			d.Findings.Errorf(key.Key, "this key only means something with `cloud: aks`; remove it")
 			d.placeLast(value)
 		case ofPool && nestedPools:
-			d.Findings.Errorf("nodePools", "pools are given both here and by `%s`; move that pool under `nodePools`", key.Key)
-			d.placeLast(value)
+			clashing = append(clashing, key.Key)
 		case key.Key == flatPoolKey:
 			graft(root, steps, &stackconfig.Value{Place: value.Place})
 			d.flat[path] = key.Key
@@ -145,6 +148,10 @@ func (d *decoder) unflatten(root *stackconfig.Value, flat map[string]*stackconfi
 			d.Findings.Errorf(path, "this is given both as `%s` and as `%s`; keep one", cmp.Or(d.flat[path], path), key.Key)
 			d.placeLast(value)
 		}
+	}
+	if len(clashing) > 0 {
+		d.Findings.Errorf("nodePools", "pools are given both here and by `%s`; move that pool under `nodePools`", strings.Join(clashing, "`, `"))
+		d.placeLast(flat[clashing[0]])
 	}
 }
 
@@ -180,6 +187,9 @@ func graft(section *stackconfig.Value, steps []string, value *stackconfig.Value)
 		return true // The decoder says what is wrong with that section.
 	}
 	below := &stackconfig.Value{Kind: stackconfig.Map, Fields: map[string]*stackconfig.Value{}, Place: value.Place}
+	if value.Place.File != section.Place.File {
+		below.Place = section.Place // What a stack lacks is reported in its own file, not in the project's.
+	}
 	if present != nil {
 		below.Place = present.Place
 		maps.Copy(below.Fields, present.Fields)

@@ -12,7 +12,7 @@ const PoolLabel = "caldera/pool"
 // Pool is a group of like nodes.
 type Pool struct {
 	// An Azure size or an OVH flavor.
-	Size string `json:"size" required:"always"`
+	Size string `json:"size" required:"always" hint:"a size, such as Standard_D4ds_v5 on AKS or b3-16 on OVH"`
 	// The fewest nodes.
 	Min int `json:"min" default:"1" range:"0 1000"`
 	// The most nodes. Above `min`, the pool autoscales. Unset, it is `min`, or 1 if that is 0.

@@ -8,7 +8,7 @@ type Registry struct {
 	Kind string `json:"kind" default:"ovh" choices:"ovh external"`
 	// The registry's name. Unset, it is the cluster's.
 	Name string `json:"name" only:"ovhRegistry"`
-	// The registry's region. Unset, it is the cluster's own site if that has registries, else `GRA`.
+	// The registry's region, such as `GRA` or `DE`. Unset, it is the cluster's own site if that has registries, else `GRA`.
 	Region string `json:"region" only:"ovhRegistry" form:"upper"`
 	// The plan. It can only go up. `SMALL` has no scanner.
 	Plan string `json:"plan" only:"ovhRegistry" default:"SMALL" choices:"SMALL MEDIUM LARGE"`
@@ -57,7 +57,7 @@ type Project struct {
 
 // Proxy is the registry that a project caches.
 type Proxy struct {
-	// The kind of registry.
+	// The kind of registry. `docker-registry` serves any other, such as quay.io.
 	Provider string `json:"provider" required:"always" choices:"docker-hub docker-registry harbor github google aws azure alibaba jfrog" hint:"docker-registry serves any other, such as quay.io"`
 	// Its address, such as `https://hub.docker.com`.
 	URL string `json:"url" required:"always" form:"url" example:"https://hub.docker.com"`

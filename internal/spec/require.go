@@ -46,6 +46,8 @@ func (d *decoder) missing(field Field, path string) {
 	switch {
 	case len(field.Choices) > 0:
 		fix = "set it to " + finding.OneOf(field.Choices)
+	case field.Hint != "":
+		fix = "set it to " + field.Hint
 	case field.Example != "":
 		fix = fmt.Sprintf("set it, as in `%s: %s`", field.Name, field.Example)
 	}

@@ -14,6 +14,8 @@ const (
 	MaxValues    = 100_000
 	MaxTextBytes = 4 << 20
 	MaxKeyBytes  = 1024
+	// MaxStrayKeys is how many unknown or repeated keys are reported. A file with more is no stack file.
+	MaxStrayKeys = 100
 )
 
 // Config is the configuration of one stack.

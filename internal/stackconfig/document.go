@@ -37,6 +37,10 @@ func (c *converter) document(data []byte) *yaml.Node {
 		c.stop(1, fmt.Errorf("the file is larger than %d MiB; split the stack", MaxFileBytes>>20))
 		return nil
 	}
+	if tooDense(data) {
+		c.stop(1, errTooManyValues)
+		return nil
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var root *yaml.Node
 	for first := true; !c.stopped; first = false {
@@ -66,6 +70,14 @@ var (
 	notText       = regexp.MustCompile(`UTF-(8|16)|Unicode|control characters|surrogate`)
 )
 
+// pastedMarks come along from a web page or a chat, and the parser's own error does not name them.
+var pastedMarks = []struct{ text, message string }{
+	{":\u00a0", "a no-break space follows the colon, so the file is not valid YAML; type a plain space"},
+	{"```", "a Markdown fence is in the file, which is not valid YAML; remove the lines with backticks"},
+}
+
+func lineAfter(text []byte) int { return 1 + bytes.Count(text, []byte("\n")) }
+
 // explain turns the parser's error into a line and a message.
 func explain(err error, data []byte) (int, error) {
 	line, problem := 1, err.Error()
@@ -76,14 +88,18 @@ func explain(err error, data []byte) (int, error) {
 	if parts := unknownAnchor.FindStringSubmatch(problem); parts != nil {
 		// The name stays out of the message: it may be a password that starts with a star.
 		before, _, _ := bytes.Cut(data, []byte("*"+parts[1]))
-		return 1 + bytes.Count(before, []byte("\n")),
-			errors.New("a value starts with `*`, and no anchor above has that name; quote it, or define the anchor")
+		return lineAfter(before), errors.New("a value starts with `*`, and no anchor above has that name; quote it, or define the anchor")
 	}
 	switch {
 	case notText.MatchString(problem):
 		return line, errors.New("the file is binary, or in another encoding; save it as UTF-8 text")
 	case strings.Contains(problem, "exceeded max depth"):
 		return line, errTooDeep
+	}
+	for _, pasted := range pastedMarks {
+		if before, _, found := bytes.Cut(data, []byte(pasted.text)); found {
+			return lineAfter(before), errors.New(pasted.message)
+		}
 	}
 	return line, fmt.Errorf("the file is not valid YAML (%s); check the indents, tabs, quotes and brackets from this line on", problem)
 }

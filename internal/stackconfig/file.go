@@ -67,7 +67,7 @@ func (r Reader) Parse(data []byte, file, project, stack string) (*Config, findin
 
 // strayKeys refuses top-level keys that Pulumi would ignore. One that only holds anchors has a use.
 func (r Reader) strayKeys(c *converter, root *yaml.Node, project string) {
-	for i := 0; i < len(root.Content); i += 2 {
+	for i := 0; i < len(root.Content) && len(c.found) < MaxStrayKeys; i += 2 {
 		key, name := root.Content[i], strings.TrimPrefix(root.Content[i].Value, project+":")
 		switch {
 		case slices.Contains(fileKeys, key.Value), key.ShortTag() == "!!merge":

@@ -1,6 +1,9 @@
 package stackconfig
 
-import "fmt"
+import (
+	"bytes"
+	"fmt"
+)
 
 // budget counts what has been read, so that a few aliases cannot expand without end.
 type budget struct{ values, textBytes int }
@@ -24,6 +27,16 @@ var (
 	errTooDeep       = fmt.Errorf("values nest more than %d deep, or an alias holds itself; flatten them", MaxDepth)
 	errTooManyValues = fmt.Errorf("there are more than %d values, with aliases expanded; use fewer, or split the stack", MaxValues)
 )
+
+// tooDense reports whether data has the punctuation for far more values than the limit. It is asked before
+// parsing, since the parser takes some 200 bytes for each value, and a value can be as short as one comma.
+func tooDense(data []byte) bool {
+	marks := 0
+	for _, mark := range []string{",", ":", "?", "[", "{", "- ", "-\n", "-\r"} {
+		marks += bytes.Count(data, []byte(mark))
+	}
+	return marks > 2*MaxValues
+}
 
 // spendKey counts a key's text.
 func (b *budget) spendKey(key string) error {

@@ -92,6 +92,9 @@ func (p *project) addValues(config *Config) finding.List {
 			value = cmp.Or(declared.Field("default"), declared.Field("value"))
 		}
 		namespace, name, _ := strings.Cut(key, ":")
+		if problem := refusedDeclaration(declared, namespace == p.name); problem != "" {
+			c.errorf(declared.Place.Line, path, "Pulumi refuses this in a project file; %s", problem)
+		}
 		steps := strings.Split(name, ".")
 		steps[0] = namespace + ":" + steps[0]
 		fields, last := descend(config.Values, steps, declared.Place)
@@ -101,12 +104,34 @@ func (p *project) addValues(config *Config) finding.List {
 			fields[last] = c.delivered(value)
 		case value != nil:
 			fields[last] = value
-		case namespace == p.name && !config.Partial:
-			c.errorf(declared.Place.Line, path, "the project declares this key with no value, so Pulumi requires it; "+
-				"set it in the stack file, or put the value under `value:` here")
+		case namespace == p.name && !config.Partial && refusedDeclaration(declared, true) == "":
+			c.errorf(declared.Place.Line, path, "the project declares this key with no value, so Pulumi requires it; set it in the stack file")
 		}
 	}
 	return c.found
+}
+
+// refusedDeclaration returns the fix for an entry that Pulumi's project schema refuses, or "".
+func refusedDeclaration(declared *Value, own bool) string {
+	isAttribute := func(key string) bool {
+		return key == "value" || key == "description" || key == "secret" || own && (key == "type" || key == "items" || key == "default")
+	}
+	switch {
+	case declared.Kind == Null:
+		return "give it a value, or remove it"
+	case declared.Kind == Number && strings.ContainsAny(declared.Text, ".e"):
+		return "quote it"
+	case declared.Kind == Sealed:
+		return "set secrets in the stack file"
+	case declared.Field("default") != nil && declared.Field("value") != nil:
+		return "keep either `default` or `value`"
+	}
+	for key := range declared.Fields {
+		if !isAttribute(key) {
+			return "put the value, and nothing else, under `value:`"
+		}
+	}
+	return ""
 }
 
 // descend returns the map that holds a path's last step, making maps on the way. It is nil if a step is no map.

@@ -3,6 +3,7 @@ package stackconfig
 import (
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,29 @@ func FromPulumi(project, stack string, values map[string]string, secretKeys []st
 		config.Values[qualify(project, key)].Walk(func(v *Value) { v.Secret = true })
 	}
 	return config, nil
+}
+
+// RecallSpellings tells config's values how the stack file in dir writes them, since Pulumi hands over `007` as 7.
+// It does nothing without such a file, or where the file holds another value.
+func (r Reader) RecallSpellings(config *Config, dir string) {
+	path := filepath.Join(dir, "Pulumi."+config.Stack+".yaml")
+	if file, _ := r.ReadFile(path, path); file != nil {
+		recall(&Value{Fields: config.Values}, &Value{Fields: file.Values})
+	}
+}
+
+func recall(delivered, written *Value) {
+	if delivered.Text == written.Text {
+		delivered.Written = written.Written
+	}
+	for i := range min(len(delivered.Items), len(written.Items)) {
+		recall(delivered.Items[i], written.Items[i])
+	}
+	for key, field := range delivered.Fields {
+		if written.Fields[key] != nil {
+			recall(field, written.Fields[key])
+		}
+	}
 }
 
 // fromText reads a top-level value. Pulumi passes each as a string, with maps and lists in JSON.

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -22,7 +24,17 @@ type converter struct {
 	stopped bool
 }
 
+// errorAt spells the path out only for a finding that is kept.
+func (c *converter) errorAt(line int, at *trail, format string, args ...any) {
+	if !c.stopped && len(c.found) < MaxStrayKeys {
+		c.errorf(line, at.String(), format, args...)
+	}
+}
+
 func (c *converter) errorf(line int, path, format string, args ...any) {
+	if len(c.found) >= MaxStrayKeys {
+		return
+	}
 	c.found.Errorf(path, format, args...)
 	last := &c.found[len(c.found)-1]
 	last.File, last.Line = c.file, line
@@ -47,13 +59,14 @@ func (t *trail) to(key string) *trail { return &trail{t, key, t.depth + 1} }
 
 // String leaves out the leading `config`, as every finding's path does.
 func (t *trail) String() string {
-	if t.depth <= 1 || t.depth == 2 && t.parent.key == "config" {
-		return t.key
+	var keys []string
+	for step := t; step != nil; step = step.parent {
+		if step.key != "" {
+			keys = append(keys, step.key)
+		}
 	}
-	if t.key == "" {
-		return t.parent.String()
-	}
-	return t.parent.String() + "." + t.key
+	slices.Reverse(keys)
+	return strings.TrimPrefix(strings.Join(keys, "."), "config.")
 }
 
 func (c *converter) value(node *yaml.Node, at *trail, line int) *Value {
@@ -78,7 +91,7 @@ func (c *converter) value(node *yaml.Node, at *trail, line int) *Value {
 		}
 	default:
 		if err := v.setScalar(node); err != nil {
-			c.errorf(line, at.String(), "%v", err)
+			c.errorAt(line, at, "%v", err)
 		}
 	}
 	return v
@@ -96,9 +109,7 @@ func (c *converter) addFields(v *Value, mapping *yaml.Node, at *trail, merges in
 		switch {
 		case repeated:
 			c.stop(keyNode.Line, c.spend(at.depth, key))
-			if !c.stopped {
-				c.errorf(keyNode.Line, at.to(key).String(), "this key is already on line %d; keep one of the two", first)
-			}
+			c.errorAt(keyNode.Line, at.to(key), "this key is already on line %d; keep one of the two", first)
 		case keyNode.ShortTag() == "!!merge":
 			if merged = []*yaml.Node{valueNode}; valueNode.Kind == yaml.SequenceNode {
 				merged = valueNode.Content
@@ -130,7 +141,7 @@ func (c *converter) key(node *yaml.Node, at *trail) string {
 		return ""
 	}
 	if err := key.setScalar(node); err != nil || key.Kind == Null || key.Written != "" {
-		c.errorf(line, at.to(node.Value).String(), "Pulumi does not read this key as it is written; quote it")
+		c.errorAt(line, at.to(node.Value), "Pulumi does not read this key as it is written; quote it")
 	}
 	return node.Value
 }
