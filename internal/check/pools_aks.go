@@ -71,10 +71,10 @@ func (c *checker) aksSystemPool(path string, pool spec.Pool) {
 	if pool.Spot {
 		c.Errorf(path+".spot", "the system pool cannot be spot; add a regular pool with `system: true`")
 	}
-	switch {
-	case pool.Min == 0:
+	switch pool.Min {
+	case 0:
 		c.Errorf(path+".min", "the system pool cannot scale to zero; use 1 or more, or add a pool with `system: true`")
-	case pool.Min == 1:
+	case 1:
 		c.Warnf(path+".min", "with one system node, DNS and the add-ons stop whenever it does; Azure advises 2 or more")
 	}
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"log"
 	"maps"
 	"os"
 	"runtime"
@@ -23,7 +24,14 @@ var benchmarks = map[string]benchmark{}
 
 func register(name string, run benchmark) { benchmarks[name] = run }
 
-func main() { os.Exit(proc.Main(runBenchmarks)) }
+func main() {
+	if !isMetering() {
+		os.Exit(proc.Main(runBenchmarks))
+	}
+	if err := runMetered(); err != nil {
+		log.Fatal(err)
+	}
+}
 
 func runBenchmarks(ctx context.Context) int {
 	names, known := os.Args[1:], slices.Sorted(maps.Keys(benchmarks))
@@ -53,13 +61,16 @@ func runBenchmarks(ctx context.Context) int {
 // table lines its rows up in columns.
 type table struct{ *tabwriter.Writer }
 
-// row writes durations in seconds, and floats with two decimals.
+// row writes durations in seconds or milliseconds, and floats with two decimals.
 func (t *table) row(cells ...any) {
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
 		switch cell := cell.(type) {
 		case time.Duration:
 			texts[i] = fmt.Sprintf("%.2f s", cell.Seconds())
+			if cell < time.Second {
+				texts[i] = fmt.Sprintf("%d ms", cell.Milliseconds())
+			}
 		case float64:
 			texts[i] = fmt.Sprintf("%.2f", cell)
 		default:
@@ -68,6 +79,8 @@ func (t *table) row(cells ...any) {
 	}
 	fmt.Fprintln(t, strings.Join(texts, "\t"))
 }
+
+func ratio[T ~int64](figure, baseline T) float64 { return float64(figure) / float64(baseline) }
 
 // median times work the given number of times, after one run that warms the caches.
 func median(runs int, work func() error) (time.Duration, error) {
