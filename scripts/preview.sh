@@ -17,7 +17,8 @@ marker="<!-- caldera preview of $stack -->"
 status=0
 
 # The program has no use for the token that writes comments.
-env -u GH_TOKEN pulumi preview --json --non-interactive --stack "$stack" >"$work/preview.json" || status=1
+# A preview throws its checkpoints away, and making them takes minutes for a large stack.
+env -u GH_TOKEN PULUMI_SKIP_CHECKPOINTS=true pulumi preview --json --non-interactive --stack "$stack" >"$work/preview.json" || status=1
 {
   printf '%s\n## Stack %s\n\n' "$marker" "\`$stack\`"
   caldera summary "$work/preview.json" || status=1

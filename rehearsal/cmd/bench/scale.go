@@ -67,7 +67,8 @@ func benchScale(ctx context.Context, out *table) error {
 }
 
 func measureStack(ctx context.Context, caldera, stack string) (c costs, err error) {
-	env, err := rehearsal.Start(ctx, rehearsal.Options{Stack: stack, Prebuilt: true})
+	// Even in a preview the engine serializes the whole state after each step, which takes quadratic time.
+	env, err := rehearsal.Start(ctx, rehearsal.Options{Stack: stack, Prebuilt: true, Env: []string{"PULUMI_SKIP_CHECKPOINTS=true"}})
 	if err != nil {
 		return c, err
 	}
