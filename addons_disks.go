@@ -39,8 +39,10 @@ func (d *deployment) disks(c *cluster, parent pulumi.ResourceOption, controller 
 func (d *deployment) diskDriverValues() (values, error) {
 	ours := values{"windows": values{"enabled": false}}
 	if d.spec.Azure == nil {
-		// The controller holds host ports, so each copy needs a node, and only the system pool is sure to have one.
-		ours["controller"] = values{"replicas": min(2, d.spec.NodePools[d.spec.SystemPool()].Min)}
+		// The controller holds host ports, so each copy needs a node, and a rolling update one more.
+		// Only the system pool is sure to have them.
+		spareNodes := d.spec.NodePools[d.spec.SystemPool()].Min - 1
+		ours["controller"] = values{"replicas": max(1, min(2, spareNodes))}
 		return ours, nil
 	}
 	config, err := encodeCloudConfig(d.spec.Azure)
@@ -51,7 +53,12 @@ func (d *deployment) diskDriverValues() (values, error) {
 	restart := values{"caldera/cloud-config": spec.Digest(16, string(config))}
 	ours["linux"] = values{"podAnnotations": restart}
 	// One copy, beside the cloud controller: a control-plane node is the only kind that is sure to exist.
-	ours["controller"] = values{"replicas": 1, "runOnControlPlane": true, "podAnnotations": restart}
+	controller := values{"replicas": 1, "runOnControlPlane": true, "podAnnotations": restart}
+	if !d.spec.Azure.ManagedIdentity {
+		// Only a managed identity needs the host's network. There, the old pod's port keeps the new one off a lone node.
+		controller["hostNetwork"] = false
+	}
+	ours["controller"] = controller
 	return ours, nil
 }
 

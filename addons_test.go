@@ -139,6 +139,17 @@ func TestManagedIdentityAndRoutes(t *testing.T) {
 		`{values > cloudControllerManager > allocateNodeCidrs: "true", values > cloudControllerManager > configureCloudRoutes: "true"}`)
 }
 
+func TestDiskControllerHasRoomToRoll(t *testing.T) {
+	controller := func(file string, edits ...string) values {
+		return deploy(t, file, edits...).get("Release/azuredisk-csi-driver").at("values > controller").(values)
+	}
+	equal(t, "hostNetwork with a client secret", controller("Pulumi.talos.yaml")["hostNetwork"], false)
+	equal(t, "hostNetwork with a managed identity", controller("Pulumi.talos.yaml", "azure: {clientSecret: null, managedIdentity: true}")["hostNetwork"], nil)
+	for nodes, want := range map[string]float64{"1": 1, "2": 1, "3": 2} {
+		equal(t, "replicas on "+nodes+" nodes", controller("Pulumi.aks.yaml", "storage: {driver: chart}", "nodePools: {system: {min: "+nodes+"}}")["replicas"], want)
+	}
+}
+
 func TestCloudControllerImageFollowsTheVersion(t *testing.T) {
 	for version, want := range map[string]string{
 		"1.31":   "mcr.microsoft.com/oss/kubernetes v1.31.12",
