@@ -113,6 +113,18 @@ func recoverFromLostCluster(t *testing.T, s liveStack, cloud managedCloud) {
 	s.holds(nil)
 }
 
+// TestFaultLosesAnExistingCluster follows the end of the same section.
+func TestFaultLosesAnExistingCluster(t *testing.T) {
+	t.Parallel()
+	s := startClouds(t, edits{"azure": nil, "teams.research.groups": list("research")}.apply(t, sampleStack(t, "talos")))
+	s.tryUp().succeeds()
+	for _, provider := range []string{"cluster", "namespaces"} {
+		urn := advised(t, string(s.exportState()), `"(urn:\S+pulumi:providers:kubernetes::`+provider+`)"`)
+		s.pulumi("state", "delete", "--yes", "--force", "--target-dependents", urn)
+	}
+	s.tryDestroy().succeeds().does()
+}
+
 func (s liveStack) forgetCluster(cloud managedCloud) {
 	s.t.Helper()
 	urn := advised(s.t, s.pulumi("stack", "--show-urns"), `(urn:\S+:`+cloud.clusterType+`::cluster)`)

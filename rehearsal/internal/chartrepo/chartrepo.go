@@ -14,6 +14,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -141,16 +142,19 @@ func (r *Repository) archive(name, version string) ([]byte, error) {
 	case strings.HasSuffix(source, ".tgz"):
 		return os.ReadFile(source)
 	case source != "":
-		return pack(name, os.DirFS(source))
+		return pack(name, version, os.DirFS(source))
 	}
-	return pack(name, fstest.MapFS{
+	return pack(name, version, fstest.MapFS{
 		"Chart.yaml":            {Data: fmt.Appendf(nil, "{apiVersion: v2, name: %q, version: %q, description: simulated}", name, version)},
 		"templates/values.yaml": {Data: []byte(standIn)},
 	})
 }
 
+var versionLine = regexp.MustCompile(`(?m)^version:.*`)
+
 // pack makes a chart's archive, in which every file lies in a folder of the chart's name.
-func pack(name string, chart fs.FS) ([]byte, error) {
+// Like `helm package --version`, it sets the version, for which a chart's source often has a placeholder.
+func pack(name, version string, chart fs.FS) ([]byte, error) {
 	var archive bytes.Buffer
 	compressed, _ := gzip.NewWriterLevel(&archive, gzip.NoCompression)
 	files := tar.NewWriter(compressed)
@@ -161,6 +165,9 @@ func pack(name string, chart fs.FS) ([]byte, error) {
 		content, err := fs.ReadFile(chart, file)
 		if err != nil {
 			return err
+		}
+		if file == "Chart.yaml" {
+			content = versionLine.ReplaceAllLiteral(content, fmt.Appendf(nil, "version: %q", version))
 		}
 		if err := files.WriteHeader(&tar.Header{Name: path.Join(name, file), Mode: 0o644, Size: int64(len(content))}); err != nil {
 			return err

@@ -116,7 +116,7 @@ func (b *Box) buildPath(p program) (string, error) {
 func (in *installer) fromSource(ctx context.Context, p program, path string) (tool Tool, err error) {
 	if !in.warned {
 		in.warned = true
-		fmt.Fprintf(in.progress, "  building programs into %s: the first time, this can take 20 minutes\n", in.cache)
+		fmt.Fprintf(in.progress, "  building programs into %s: the first time, this can take 20 minutes or more\n", in.cache)
 	}
 	err = withLock(ctx, path, func() error {
 		var done bool
