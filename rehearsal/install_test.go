@@ -74,7 +74,7 @@ func TestInstallFromTheArchive(t *testing.T) {
 
 func TestInstallWithPulumiNew(t *testing.T) {
 	t.Parallel()
-	s := start(t, rehearsal.Options{Stack: projectFile(t, "Pulumi.ovh.yaml"), NoCluster: true})
+	s := start(t, rehearsal.Options{Stack: sampleStack(t, "ovh"), NoCluster: true})
 	caldera := goInstall(t)
 	url, certificate := serveCheckout(t)
 	create := func(source, name string, answers ...string) (dir string) {

@@ -116,7 +116,7 @@ var choicesOn = map[string][]choice{
 // what it only warns of applies too, and what it refuses offline the program refuses as well.
 func TestRandomEdits(t *testing.T) {
 	skipIfShort(t)
-	judge := buildJudge(t)
+	judge := editJudge(goInstall(t))
 	onEachCloud(t, func(t *testing.T, cloud managedCloud) {
 		s := startClouds(t, edits{"cluster.version": "1.34"}.apply(t, sampleStack(t, cloud.name)))
 		s.tryUp().succeeds()
@@ -188,17 +188,6 @@ func (v verdict) String() string { return [...]string{"safe", "disruptive", "wro
 
 // editJudge is the path of the caldera command.
 type editJudge string
-
-func buildJudge(t *testing.T) editJudge {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "caldera")
-	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-buildvcs=false", "-o", path, "./cmd/caldera")
-	build.Dir = inCheckout(t, ".")
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("building caldera: %v\n%s", err, out)
-	}
-	return editJudge(path)
-}
 
 // randomBatch piles up valid edits for as long as the whole change is no worse than allowed. It also returns a valid
 // file that the judgement refuses, if it came across one.

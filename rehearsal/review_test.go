@@ -23,7 +23,7 @@ func summarize(t *testing.T, caldera string, preview []byte, status int) string 
 
 func TestSummaryOfRealPreviews(t *testing.T) {
 	t.Parallel()
-	sample := projectFile(t, "Pulumi.aks.yaml")
+	sample := sampleStack(t, "aks")
 	s := start(t, rehearsal.Options{Stack: sample, NoCluster: true})
 	caldera := goInstall(t)
 	preview := func(t *testing.T, e edits) []byte {
